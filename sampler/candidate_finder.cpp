@@ -18,6 +18,7 @@ RowLimits::RowLimits(const Graph& graph, Relation relation, const Limits* limits
       filter = EdgeFilter::shared(graph, relation, condition.expression);
     }
   }
+  if (!limits->barred.empty()) barred = &limits->barred;
   if (!limits->excluded.empty()) {
     const PairSet& ranks = limits->memo.get(relation_name(graph.schema, relation), [&] {
       return excluded_ranks(graph, relation, limits->excluded);
@@ -94,10 +95,14 @@ void CandidateFinder::apply_mask(std::size_t i) {
   Candidates& own = spans_[i];
   std::span<const PairSet::Pair> holes;
   if (limits.excluded != nullptr) holes = limits.excluded->view().of(block_.nodes[i]);
-  if (own.span == 0 || (holes.empty() && !limits.filter && !limits.neighbor_times.exist())) return;
+  std::span<const PairSet::Pair> barred;
+  if (limits.barred != nullptr) barred = limits.barred->view().of(block_.owner(i));
+  const bool has_holes = !holes.empty() || !barred.empty();
+  if (own.span == 0 || (!has_holes && !limits.filter && !limits.neighbor_times.exist())) return;
 
   mask_.start(own);
   for (const PairSet::Pair& hole : holes) mask_.remove(hole.value);
+  for (const PairSet::Pair& hole : barred) mask_.remove(hole.value);
   if (passing_ != nullptr) {
     mask_.keep([&](std::uint64_t rank) { return own.row.bits(passing_, rank); });
   } else if (limits.filter) {

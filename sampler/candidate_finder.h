@@ -9,7 +9,7 @@
 
 namespace hopyard {
 
-/// Nodes to expand. Each has an owner where cut-offs are per seed.
+/// Nodes to expand. Each has an owner where limits are per seed.
 struct Frontier {
   std::span<const NodeIndex> nodes;
   std::span<const Owner> owners;
@@ -28,7 +28,9 @@ struct RowLimits {
 
   /// Whether a row's candidates may be fewer than its edges.
   bool narrow_rows() const { return times != nullptr || need_masks(); }
-  bool need_masks() const { return filter || excluded != nullptr || neighbor_times.exist(); }
+  bool need_masks() const {
+    return filter || excluded != nullptr || barred != nullptr || neighbor_times.exist();
+  }
 
   const Graph& graph;
   const Rows& rows;
@@ -37,6 +39,7 @@ struct RowLimits {
   NodeTimes neighbor_times;
   std::shared_ptr<const EdgeFilter> filter;
   const PairSet* excluded = nullptr;
+  const PairSet* barred = nullptr;
 };
 
 /// Finds the candidates of a block of rows. One thread uses it, for block after block.

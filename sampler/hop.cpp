@@ -75,11 +75,23 @@ Hop plan_hop(const Graph& graph, Relation relation, std::size_t depth, std::int6
   hop.fanout = fanout;
   hop.strategy = strategy;
   hop.replace = replace;
-  // Under LABOR a neighbour has one number, whichever relation leads to it.
-  hop.key = strategy == Strategy::labor
-                ? hop_key(purpose_key(rules.seed, Purpose::labor), depth, relation.to, false)
-                : hop_key(rules.seed, depth, relation.edge_type, relation.reverse);
+  hop.set_key(rules.seed, depth);
   return hop;
+}
+
+void Hop::set_key(std::uint64_t seed, std::size_t depth, std::uint64_t first) {
+  // Under LABOR a neighbour has one number, whichever relation leads to it.
+  key = strategy == Strategy::labor
+            ? hop_key(purpose_key(seed, Purpose::labor), depth, relation.to, false)
+            : key_from(hop_key(seed, depth, relation.edge_type, relation.reverse), first);
+}
+
+std::vector<Relation> relations_of(std::span<const Hop> hops) {
+  std::vector<Relation> relations;
+  for (const Hop& hop : hops) {
+    if (std::ranges::count(relations, hop.relation) == 0) relations.push_back(hop.relation);
+  }
+  return relations;
 }
 
 void require_start(const Schema& schema, Relation relation, std::uint32_t type) {

@@ -37,6 +37,8 @@ struct Hop {
   std::uint64_t key = 0;                 ///< Of the hop's random numbers.
   std::shared_ptr<const Limits> limits;  ///< Null without any.
 
+  /// Makes it the hop at `depth` of a call with this seed, from the place `first` of its frontier.
+  void set_key(std::uint64_t seed, std::size_t depth, std::uint64_t first = 0);
   /// The most edges that a row with so many candidates gives.
   std::uint64_t most_from(std::uint64_t candidates) const { return quota().most_from(candidates); }
   Quota quota() const { return {static_cast<std::uint64_t>(fanout), replace}; }
@@ -55,6 +57,9 @@ std::uint64_t seed_or_fresh(std::optional<std::uint64_t> seed);
 /// The hop at `depth`, counted from 0.
 Hop plan_hop(const Graph& graph, Relation relation, std::size_t depth, std::int64_t fanout,
              const HopRules& rules);
+
+/// The distinct ones.
+std::vector<Relation> relations_of(std::span<const Hop> hops);
 
 /// Throws unless the relation can be followed from nodes of `type`.
 void require_start(const Schema& schema, Relation relation, std::uint32_t type);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hopyard/strategy.h>
+
 #include <optional>
 #include <vector>
 
@@ -26,6 +28,16 @@ struct NegativePlan {
   std::optional<TimeLimit> times;  ///< Without a start.
   PairSet avoided;                 ///< For a seed, nodes that count as its neighbours too.
   std::uint64_t key = 0;
+
+  /// As Hop::set_key.
+  void set_key(std::uint64_t seed, std::size_t depth, std::uint64_t first = 0);
+  /// Gives each column its share, in order, and leaves the rest free. The wanted values are for the
+  /// caller to fill in, from nodes of the type `like`.
+  void share_out(const Schema& schema, const ElementType& like,
+                 std::span<const std::pair<std::string, double>> match);
 };
+
+NegativePlan plan_negatives(const Graph& graph, Relation relation, std::int64_t k,
+                            NegativeStrategy strategy, std::uint64_t seed);
 
 }  // namespace hopyard

@@ -14,10 +14,7 @@ PreparedNegatives::PreparedNegatives(const Graph& graph, const NegativePlan& pla
     shares.push_back({count, pool.view(lasting), passing(groups_.back())});
   }
   shares_ = Array(std::move(shares));
-  const Direction direction = graph.direction(plan.relation);
-  view_ = {.rows = direction.rows().view(lasting),
-           .index = NeighborIndex(direction, lasting),
-           .times = plan.times ? plan.times->view(passing) : TimeLimit::View(),
+  view_ = {.times = plan.times ? plan.times->view(passing) : TimeLimit::View(),
            .avoided = plan.avoided.view(passing),
            .shares = passing(shares_),
            .share_count = shares_.size(),
@@ -26,8 +23,12 @@ PreparedNegatives::PreparedNegatives(const Graph& graph, const NegativePlan& pla
            .unique = plan.unique,
            .weighted = plan.weight.has_value(),
            .within_one_type = plan.relation.from == plan.relation.to};
+  if (plan.relation.edge_type == Relation::no_edges) return;
+  const Direction direction = graph.direction(plan.relation);
+  view_.rows = direction.rows().view(lasting);
+  view_.index = NeighborIndex(direction, lasting);
   if (plan.times && direction.table.data().time_column) {
-    view_->edge_times = row_times(direction, lasting);
+    view_.edge_times = row_times(direction, lasting);
   }
 }
 

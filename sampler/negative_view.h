@@ -40,12 +40,12 @@ class PreparedNegatives {
                     MemoryLimit limit, const Placement& lasting = {},
                     const Placement& passing = {});
 
-  const NegativeView& view() const { return *view_; }
+  const NegativeView& view() const { return view_; }
 
  private:
   std::vector<Array<RankRange>> groups_;
   Array<NegativeView::Share> shares_;
-  std::optional<NegativeView> view_;
+  NegativeView view_{};
 };
 
 }  // namespace hopyard

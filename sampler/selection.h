@@ -30,6 +30,12 @@ struct SampledLayer {
 /// A node's place among the nodes of its type in a subgraph.
 using LocalIndex = std::uint32_t;
 
+/// As Subgraph::pairs and Subgraph::pair_labels, on the CPU.
+struct LabeledPairs {
+  Matrix<std::int64_t> pairs;
+  Array<float> labels;
+};
+
 struct SampledSubgraph {
   struct NodeSet {
     std::uint32_t type = 0;
@@ -49,6 +55,7 @@ struct SampledSubgraph {
 
   std::vector<NodeSet> nodes;
   std::vector<EdgeSet> edges;
+  std::optional<LabeledPairs> links;
 };
 
 /// Makes the rows of `shape` out of the next hop's values: each takes all that descends from it.

@@ -26,7 +26,7 @@ Clock find_clock(const Schema& schema, std::span<const Relation> relations) {
     clock = own;
   };
   for (const Relation& relation : relations) {
-    visit(schema.edges[relation.edge_type]);
+    if (relation.edge_type != Relation::no_edges) visit(schema.edges[relation.edge_type]);
     visit(schema.nodes[relation.to]);
   }
   if (!clock) {
@@ -64,8 +64,9 @@ std::optional<std::int64_t> read_window(const GivenTimes& given, Clock clock) {
 }  // namespace
 
 bool has_time(const Schema& schema, Relation relation) {
-  return schema.edges[relation.edge_type].find(Role::time) ||
-         schema.nodes[relation.to].find(Role::time);
+  return schema.nodes[relation.to].find(Role::time) ||
+         (relation.edge_type != Relation::no_edges &&
+          schema.edges[relation.edge_type].find(Role::time));
 }
 
 TimeLimit plan_times(const Schema& schema, std::span<const Relation> relations,

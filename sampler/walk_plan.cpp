@@ -6,6 +6,11 @@
 
 namespace hopyard {
 
+void WalkPlan::set_key(std::uint64_t seed, std::size_t depth) {
+  key = purpose_key(seed, Purpose::walks);
+  if (depth != 0) key = mix(derive_key(key, depth));
+}
+
 WalkPlan plan_walks(const Graph& graph, std::uint32_t type, std::span<const std::string> meta_path,
                     std::int64_t length, const WalkRules& rules) {
   if (meta_path.empty()) fail(ErrorCode::argument, "a walk needs at least one edge type");
@@ -22,8 +27,8 @@ WalkPlan plan_walks(const Graph& graph, std::uint32_t type, std::span<const std:
                 .cycle = join_path(graph.schema, type, meta_path, meta_path.size()),
                 .length = static_cast<std::size_t>(length),
                 .bias = Node2vecBias::from(rules.p, rules.q),
-                .restart = rules.restart,
-                .key = purpose_key(rules.seed, Purpose::walks)};
+                .restart = rules.restart};
+  plan.set_key(rules.seed, 0);
   if ((plan.length > plan.cycle.size() || plan.restart > 0) && plan.cycle.back().to != type) {
     fail(ErrorCode::schema, "the meta-path leads from {} to {}, so a walk cannot {} it",
          in_quotes(graph.schema.nodes[type].name),

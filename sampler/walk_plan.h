@@ -22,6 +22,8 @@ struct WalkPlan {
   double restart = 0;
   std::uint64_t key = 0;
 
+  /// As Hop::set_key.
+  void set_key(std::uint64_t seed, std::size_t depth);
   /// The type of the nodes after so many steps.
   std::uint32_t type_after(std::size_t steps) const {
     return steps == 0 ? start_type : cycle[(steps - 1) % cycle.size()].to;

@@ -18,16 +18,32 @@ HOPYARD_PORTABLE std::uint64_t count_up_to(const ByPosition<std::int64_t>& times
   return passed;
 }
 
+// Of the 64 ranks from `rank`, those that the set has for the key.
+HOPYARD_PORTABLE std::uint64_t holes_from(const PairSet::View& set, NodeIndex key,
+                                          std::uint64_t rank) {
+  const std::span<const PairSet::Pair> holes = set.of(key);
+  const PairSet::Pair* end = holes.data() + holes.size();
+  std::uint64_t bits = 0;
+  for (const PairSet::Pair* hole =
+           PairSet::first_from(holes.data(), end, {key, static_cast<std::uint32_t>(rank)});
+       hole != end && hole->value - rank < 64; ++hole) {
+    bits |= bit(hole->value - rank);
+  }
+  return bits;
+}
+
 struct MaskRules {
   RowCandidates all;
   TimeLimit::View times;
   NodeTimes neighbor_times;
   const std::uint64_t* passing;
   PairSet::View excluded;
+  PairSet::View barred;
 
   HOPYARD_PORTABLE std::uint64_t words(std::size_t row) const {
     const bool is_masked = passing != nullptr || neighbor_times.exist() ||
-                           !excluded.of(all.frontier.node(row)).empty();
+                           !excluded.of(all.frontier.node(row)).empty() ||
+ !barred.of(all.frontier.owner(row)).empty();
     return is_masked ? all.narrowed[row].words() : 0;
   }
 
@@ -39,15 +55,8 @@ struct MaskRules {
     if (neighbor_times.exist()) {
       bits &= neighbor_times.bits(all.rows.neighbors, own, rank, times.of(all.frontier.owner(row)));
     }
-    const NodeIndex node = all.frontier.node(row);
-    const std::span<const PairSet::Pair> holes = excluded.of(node);
-    const PairSet::Pair* end = holes.data() + holes.size();
-    for (const PairSet::Pair* hole =
-             PairSet::first_from(holes.data(), end, {node, static_cast<std::uint32_t>(rank)});
-         hole != end && hole->value - rank < 64; ++hole) {
-      bits &= ~bit(hole->value - rank);
-    }
-    return bits;
+    return bits & ~holes_from(excluded, all.frontier.node(row), rank) &
+           ~holes_from(barred, all.frontier.owner(row), rank);
   }
 };
 
@@ -108,6 +117,7 @@ RowCandidates find_candidates(Job& job, const Hop& hop, const DeviceFrontier& fr
   if (limits.times) rules.neighbor_times = NodeTimes(job.graph, hop.relation.to, job.lasting());
   if (limits.filter) rules.passing = job.lasting()(limits.filter->whole_bitmap(job.graph));
   if (limits.excluded) rules.excluded = limits.excluded->view(job.passing());
+  if (limits.barred) rules.barred = limits.barred->view(job.passing());
   apply_masks(job, rules, narrowed);
   return found;
 }

@@ -15,6 +15,10 @@
 
 namespace hopyard {
 
+namespace detail {
+class DatabaseState;
+}
+
 struct SnapshotOptions {
   /// As for Device::find.
   std::string device = "cpu";
@@ -53,11 +57,14 @@ class Database {
   Database& operator=(Database&&) noexcept;
   ~Database();
 
-  /// Runs statements in order, and returns the last one's answer. None runs unless all parse; each
-  /// commits by itself. `each` sees every answer as it is made.
+  /// Runs statements in order, and returns the last one's answer. None runs unless all parse; outside
+  /// BEGIN, each commits by itself. `each` sees every answer as it is made.
   Result execute(std::string_view text, const Params& params = {},
                  std::optional<std::uint64_t> seed = {},
-                 const std::function<void(const Result&)>& each = {});
+                 const std::function<void(const Result&)>& each = {},
+                 const Interrupt& interrupt = {});
+  /// Whether this thread has run a BEGIN that has not ended.
+  bool in_transaction() const;
 
   /// Adds nodes. An id that exists has the given columns updated and keeps the others.
   ImportReport import_nodes(std::string_view type, const Source& source,
@@ -86,10 +93,8 @@ class Database {
   void close();
 
  private:
-  friend class Transaction;
-  struct State;
-  explicit Database(std::shared_ptr<State> state);
-  std::shared_ptr<State> state_;
+  explicit Database(std::shared_ptr<detail::DatabaseState> state);
+  std::shared_ptr<detail::DatabaseState> state_;
 };
 
 /// The version that Snapshot::handle named, in any process that sees the database's folder. That
@@ -99,6 +104,9 @@ Snapshot open_snapshot(std::string_view handle, const SnapshotOptions& options =
 
 /// Whether any statement of the text writes. Throws if the text does not parse.
 bool writes(std::string_view text);
+
+/// As Snapshot::complete, where there are no types.
+Completions complete(std::string_view text);
 
 /// Whether the text ends with a semicolon that is outside any string, name or comment.
 bool is_complete(std::string_view text);

@@ -18,6 +18,7 @@ enum class ErrorCode {
   corrupt,       ///< Stored data is damaged.
   device,        ///< The GPU is missing, out of memory, or has failed.
   version_gone,  ///< A handle names a version that the database no longer has.
+  interrupted,   ///< The call was cancelled, or reached its time limit.
 };
 
 /// What every failure throws. A call that throws has changed nothing.

@@ -4,6 +4,7 @@
 #include <hopyard/elements.h>
 #include <hopyard/import.h>
 #include <hopyard/subgraph.h>
+#include <hopyard/walks.h>
 
 #include <map>
 #include <memory>
@@ -24,9 +25,13 @@ struct ResultState;
 /// The answer to one statement. Immutable, cheap to copy and thread-safe.
 class Result {
  public:
-  using Item = std::variant<Nodes, Edges, Subgraph, Column>;
+  using Item = std::variant<Nodes, Edges, Subgraph, Column, Walks>;
+  struct Level {
+    std::string name;  ///< For people.
+    Nodes nodes;
+  };
 
-  /// The rows, made on first use. A statement that only writes has no columns.
+  /// The rows. Those that no step asked for are made on first use. A statement that only writes has no columns.
   const Table& table() const;
   std::size_t num_rows() const { return table().empty() ? 0 : table()[0].column.size(); }
   std::vector<std::string> aliases() const;
@@ -34,7 +39,12 @@ class Result {
   Item operator[](std::string_view name) const;
   /// As operator[], and throws unless the item is of that kind.
   Nodes nodes(std::string_view alias) const;
+  Edges edges(std::string_view alias) const;
   Subgraph subgraph(std::string_view alias) const;
+  Walks walks(std::string_view alias) const;
+  /// For a chain that samples nodes hop by hop and does no more: its seeds, then each hop, with a row
+  /// for every slot of the level before. Otherwise empty.
+  std::vector<Level> tree() const;
   /// Throws if the table has no such column.
   const Column& column(std::string_view name) const;
 

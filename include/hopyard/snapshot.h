@@ -2,6 +2,7 @@
 
 #include <hopyard/elements.h>
 #include <hopyard/layers.h>
+#include <hopyard/query.h>
 #include <hopyard/result.h>
 #include <hopyard/sampling.h>
 #include <hopyard/schema.h>
@@ -126,7 +127,11 @@ class Snapshot {
 
   /// Runs statements that only read, and returns the last one's answer.
   Result query(std::string_view text, const Params& params = {},
-               std::optional<std::uint64_t> seed = {}) const;
+               std::optional<std::uint64_t> seed = {}, const Interrupt& interrupt = {}) const;
+  /// Takes one chain. Throws what can be known to be wrong without its parameters.
+  Query prepare(std::string_view text) const;
+  /// For statements that are typed up to a cursor.
+  Completions complete(std::string_view text) const;
 
  private:
   friend struct detail::Access;

@@ -9,6 +9,10 @@
 
 namespace hopyard {
 
+namespace detail {
+class PendingWrites;
+}
+
 struct Commit {
   /// The first version that has it. A commit that changes nothing makes no new version.
   std::uint64_t version = 0;
@@ -29,9 +33,9 @@ class Transaction {
   /// The version that it started from, without its own changes.
   Snapshot snapshot() const;
 
-  /// Runs statements: a CREATE joins the transaction, and a query reads snapshot().
+  /// Runs statements: writes join the transaction, and chains read snapshot().
   Result execute(std::string_view text, const Params& params = {},
-                 std::optional<std::uint64_t> seed = {});
+                 std::optional<std::uint64_t> seed = {}, const Interrupt& interrupt = {});
 
   /// An id that exists has the given columns updated, and keeps the others. Later rows win.
   void upsert_nodes(std::string_view type, const Source& rows, const ImportOptions& options = {});
@@ -66,11 +70,10 @@ class Transaction {
 
  private:
   friend class Database;
-  struct State;
-  explicit Transaction(std::unique_ptr<State> state);
-  State& state() const;
+  explicit Transaction(std::unique_ptr<detail::PendingWrites> state);
+  detail::PendingWrites& state() const;
 
-  std::unique_ptr<State> state_;
+  std::unique_ptr<detail::PendingWrites> state_;
 };
 
 }  // namespace hopyard

@@ -1,6 +1,7 @@
 """An embedded graph database for graph machine learning."""
 
 from hopyard._core import (
+    Batches,
     CheckReport,
     Database,
     DeviceArray,
@@ -11,6 +12,7 @@ from hopyard._core import (
     Layers,
     Negatives,
     Nodes,
+    Query,
     Result,
     Snapshot,
     SparseEdges,
@@ -33,6 +35,7 @@ from hopyard.errors import (
     DataError,
     DeviceError,
     Error,
+    Interrupted,
     LimitError,
     LockedError,
     QueryError,
@@ -47,6 +50,7 @@ from hopyard.schema import ColumnDef, EdgeType, NodeType, Schema
 __all__ = [
     "Aggregated",
     "ArgumentError",
+    "Batches",
     "CheckReport",
     "ColumnDef",
     "CorruptError",
@@ -59,6 +63,7 @@ __all__ = [
     "Elements",
     "Error",
     "ImportReport",
+    "Interrupted",
     "Layer",
     "Layers",
     "LimitError",
@@ -66,6 +71,7 @@ __all__ = [
     "Negatives",
     "NodeType",
     "Nodes",
+    "Query",
     "QueryError",
     "Result",
     "Schema",

@@ -51,3 +51,7 @@ class DeviceError(Error):
 
 class VersionGone(Error):
     """A pickled snapshot names a version that the database no longer has."""
+
+
+class Interrupted(Error):
+    """The call was cancelled, or reached its time limit."""

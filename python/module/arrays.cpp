@@ -183,6 +183,7 @@ Value read_value(nb::handle value, std::vector<nb::object>& keep) {
   if (value.is_none()) return {};
   if (nb::isinstance<nb::str>(value)) return argument<std::string>(value, "text", "valid Unicode");
   if (std::int64_t n = 0; PyLong_CheckExact(value.ptr()) && nb::try_cast(value, n)) return n;
+  if (PyFloat_CheckExact(value.ptr())) return PyFloat_AS_DOUBLE(value.ptr());
   const Input input = read_values(value);
   keep.push_back(input.keep);
   const Column& column = input.column;

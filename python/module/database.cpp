@@ -15,11 +15,11 @@ ImportReport import_rows(Database& db, std::string_view type, nb::handle source,
   return without_gil([&] { return (db.*Import)(type, rows, options); });
 }
 
-nb::object execute(Database& db, std::string_view text, nb::handle params, nb::handle seed) {
-  std::vector<nb::object> keep;
-  const Params bound = read_params(params, keep);
-  const std::optional<std::uint64_t> given = read_seed(seed);
-  return to_python(without_gil([&] { return db.execute(text, bound, given); }));
+nb::object execute(Database& db, std::string_view text, nb::handle params, nb::handle seed,
+                   nb::handle timeout, nb::handle cancel) {
+  return run_query(params, seed, timeout, cancel, [&](const auto& bound, auto given, const auto& interrupt) {
+    return without_gil([&] { return db.execute(text, bound, given, {}, interrupt); });
+  });
 }
 
 // Makes a snapshot with make(options).
@@ -72,8 +72,10 @@ void bind_database(nb::module_& module) {
                                 "A database folder. One process writes; any number read.");
   bind_transaction(module, database);
   database
-      .def("execute", execute, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(),
-           "Runs statements, each committing by itself, and returns the last one's answer.")
+      .def("execute", execute, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(), nb::kw_only(), "timeout"_a = nb::none(), "cancel"_a = nb::none(),
+           "Runs statements, and returns the last one's answer. Outside BEGIN, each commits.")
+      .def_prop_ro("in_transaction", &Database::in_transaction,
+                   "Whether this thread has run a BEGIN that has not ended.")
       .def("import_nodes", import_rows<&Database::import_nodes>, "type"_a, "source"_a, "options"_a,
            "Adds nodes, atomically and durably. An id that exists has the given columns updated.")
       .def("import_edges", import_rows<&Database::import_edges>, "type"_a, "source"_a, "options"_a,

@@ -14,7 +14,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   // In the order of ErrorCode.
   constexpr std::array names = {"ArgumentError", "SchemaError",  "UnknownIdError", "DataError",
                                 "QueryError",    "LimitError",   "LockedError",    "StateError",
-                                "StorageError",  "CorruptError", "DeviceError",    "VersionGone"};
+                                "StorageError",  "CorruptError", "DeviceError",    "VersionGone", "Interrupted"};
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
@@ -40,6 +40,7 @@ void bind(nb::module_& module) {
   bind_samples(module);
   bind_walks(module);
   bind_result(module);
+  bind_query(module);
   bind_snapshot(module);
   bind_database(module);
 }

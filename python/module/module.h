@@ -20,6 +20,7 @@ void bind_samples(nb::module_& module);
 void bind_walks(nb::module_& module);
 void bind_sampling(nb::class_<Snapshot>& snapshot);
 void bind_result(nb::module_& module);
+void bind_query(nb::module_& module);
 void bind_snapshot(nb::module_& module);
 void bind_transaction(nb::module_& module, nb::class_<Database>& database);
 void bind_database(nb::module_& module);
@@ -29,18 +30,20 @@ void bind_database(nb::module_& module);
   while (true) pause();
 }
 
+inline void take_gil(PyThreadState* state) noexcept {
+  try {
+    PyEval_RestoreThread(state);
+  } catch (...) {
+    wait_for_exit();
+  }
+}
+
 /// Lets other Python threads run, for a scope.
 class ReleasedGil {
  public:
   ReleasedGil() : state_(PyEval_SaveThread()) {}
   ReleasedGil(const ReleasedGil&) = delete;
-  ~ReleasedGil() {
-    try {
-      PyEval_RestoreThread(state_);
-    } catch (...) {
-      wait_for_exit();
-    }
-  }
+  ~ReleasedGil() { take_gil(state_); }
 
  private:
   PyThreadState* state_;

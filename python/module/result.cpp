@@ -3,6 +3,7 @@
 
 #include "python/module/arrays.h"
 #include "python/module/elements.h"
+#include "python/module/limits.h"
 #include "python/module/samples.h"
 
 namespace hopyard::python {
@@ -19,7 +20,7 @@ nb::object item(PyResult& self, std::string_view name) {
     const auto convert = []<class T>(const T& value) -> nb::object {
       if constexpr (std::is_same_v<T, Column>) {
         return to_array(value, std::array{value.size()});
-      } else if constexpr (std::is_same_v<T, Subgraph>) {
+      } else if constexpr (std::is_same_v<T, Subgraph> || std::is_same_v<T, Walks>) {
         return to_python(value);
       } else {
         return wrap(value);
@@ -35,6 +36,17 @@ nb::list rows(const PyResult& self) {
   return nb::list(nb::builtins()["zip"](*columns));
 }
 
+Value read_parameter(nb::handle value, std::vector<nb::object>& keep) {
+  if (const Nodes* nodes = unwrap<Nodes>(value)) return nodes->ids().to_host();
+  if (const Edges* edges = unwrap<Edges>(value)) return (*edges)["edge_id"].to_host();
+  // Python's, NumPy's or that of pandas, spelt as `window` reads it.
+  if (std::string_view(Py_TYPE(value.ptr())->tp_name).contains("imedelta")) {
+    const Window length = *read_window(value);
+    if (const auto* own = std::get_if<1>(&length)) return std::to_string(own->count()) + "ns";
+  }
+  return read_value(value, keep);
+}
+
 }  // namespace
 
 nb::object to_python(Result result) { return nb::cast(PyResult(std::move(result))); }
@@ -43,9 +55,7 @@ Params read_params(nb::handle params, std::vector<nb::object>& keep) {
   Params bound;
   if (params.is_none()) return bound;
   for (const auto [key, value] : argument<nb::dict>(params, "params", "a dict")) {
-    const Nodes* nodes = unwrap<Nodes>(value);
-    bound[argument<std::string>(key, "a parameter's name", "text")] =
-        nodes != nullptr ? nodes->ids().to_host() : read_value(value, keep);
+    bound[argument<std::string>(key, "a parameter's name", "text")] = read_parameter(value, keep);
   }
   return bound;
 }
@@ -80,6 +90,8 @@ void bind_result(nb::module_& module) {
           "report", [](const PyResult& self) { return self.get().report(); }, "For an IMPORT.")
       .def_prop_ro(
           "seed", [](const PyResult& self) { return self.get().seed(); }, "Replays the statement.")
+      .def_prop_ro(
+          "message", [](const PyResult& self) { return self.get().message(); }, "What a write did.")
       .def("__len__",
            [](const PyResult& self) { return without_gil([&] { return self.get().num_rows(); }); })
       .def(

@@ -108,11 +108,11 @@ nb::tuple reduce(nb::handle self) {
                                        nb::getattr(self, "_device_memory", nb::none())));
 }
 
-nb::object query(const Snapshot& graph, std::string_view text, nb::handle params, nb::handle seed) {
-  std::vector<nb::object> keep;
-  const Params bound = read_params(params, keep);
-  const std::optional<std::uint64_t> given = read_seed(seed);
-  return to_python(without_gil([&] { return graph.query(text, bound, given); }));
+nb::object query(const Snapshot& graph, std::string_view text, nb::handle params, nb::handle seed,
+                 nb::handle timeout, nb::handle cancel) {
+  return run_query(params, seed, timeout, cancel, [&](const auto&... given) {
+    return without_gil([&] { return graph.query(text, given...); });
+  });
 }
 
 }  // namespace
@@ -146,8 +146,10 @@ void bind_snapshot(nb::module_& module) {
       .def("view", view, nb::kw_only(), "before"_a = nb::none(), "where"_a = nb::none(),
            "exclude"_a = nb::none(), "inclusive"_a = false, "window"_a = nb::none(),
            "missing"_a = "error", "The same version without some edges, for every call on it.")
-      .def("query", query, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(),
+      .def("query", query, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(), nb::kw_only(), "timeout"_a = nb::none(), "cancel"_a = nb::none(),
            "Runs statements that only read, and returns the last one's answer.")
+      .def("prepare", &Snapshot::prepare, "text"_a, nb::call_guard<ReleasedGil>(),
+           "Parses and plans one chain, to run it many times or in batches.")
       .def("__reduce__", reduce)
       .def("__copy__", [](nb::handle self) { return nb::borrow(self); })
       .def("__deepcopy__", [](nb::handle self, nb::handle /*memo*/) { return nb::borrow(self); })

@@ -34,12 +34,7 @@ Edges make_edges(Args&&... args) {
   return Access::make<Edges>(std::make_shared<SelectedEdges>(std::forward<Args>(args)...));
 }
 
-struct LabeledPairs {
-  Matrix<std::int64_t> pairs;
-  Array<float> labels;
-};
-
-Subgraph make_subgraph(SharedBackend backend, SampledSubgraph sampled, std::uint64_t seed,
-                       std::optional<LabeledPairs> links = {});
+Subgraph make_subgraph(SharedBackend backend, SampledSubgraph sampled, std::uint64_t seed);
+Walks make_walks(SharedBackend backend, WalkPlan plan, Array<NodeIndex> index, std::uint64_t seed);
 
 }  // namespace hopyard::detail

@@ -1,7 +1,7 @@
 #include "query/api/arguments.h"
 
 #include "query/api/access.h"
-#include "query/language/run.h"
+#include "query/language/binder/edge_filter.h"
 #include "sampler/edge_filter.h"
 #include "storage/model/arrays.h"
 #include "storage/model/fail.h"
@@ -19,7 +19,7 @@ Excluded excluded_edges(const Backend& backend, const Edges& edges) {
   const EdgeIdView known = data.ids.view();
   const Array<EdgeIndex> index =
       tabulate<EdgeIndex>(ids.size(), [&](std::size_t i) { return known.index(ids[i]); });
-  Excluded excluded{relation.edge_type, data.src.pick(index), data.dst.pick(index), index};
+  Excluded excluded = hopyard::excluded_edges(graph, relation.edge_type, index);
   if (&Access::state(edges).table() == graph.edges[relation.edge_type].get()) return excluded;
 
   const auto [from, to] =
@@ -63,30 +63,14 @@ std::vector<Limits::Condition> conditions_of(const Graph& graph,
                                              const Conditions& where) {
   require_one_form(where);
   std::vector<Limits::Condition> bound;
-  const auto is_followed = [&](Relation r) { return std::ranges::count(relations, r) != 0; };
-  const auto is_bound = [&](Relation r) {
-    return std::ranges::count(bound, r, &Limits::Condition::relation) != 0;
-  };
   for (std::size_t i = 0; where.for_all && i < relations.size(); ++i) {
     bound.push_back({relations[i], bind_edge_filter(graph, relations[i], *where.for_all, false)});
   }
   for (const auto& [name, text] : where.by_edge) {
     const Relation relation = find_relation(graph.schema, name);
-    if (is_bound(relation))
-      fail(ErrorCode::argument, "where has two entries for {}", in_quotes(name));
     bound.push_back({relation, bind_edge_filter(graph, relation, text, false)});
   }
-  for (std::size_t i = 0; i < where.by_edge.size(); ++i) {
-    const auto [relation, condition] = bound[i];
-    const Relation back{relation.edge_type, !relation.reverse, relation.to, relation.from};
-    if (is_followed(back) && !is_bound(back) && !condition.uses_input(neighbor_input)) {
-      bound.push_back({back, condition});
-    } else if (!is_followed(relation)) {
-      fail(ErrorCode::argument, "where has an entry for {}, which this call does not follow",
-           in_quotes(relation_name(graph.schema, relation)));
-    }
-  }
-  return bound;
+  return spread_conditions(graph.schema, relations, std::move(bound));
 }
 
 }  // namespace
@@ -140,10 +124,7 @@ std::shared_ptr<Limits> limits_of(const Backend& backend, std::span<const Hop> h
       options.where.by_edge.empty() && options.exclude.empty()) {
     return nullptr;
   }
-  std::vector<Relation> relations;
-  for (const Hop& hop : hops) {
-    if (std::ranges::count(relations, hop.relation) == 0) relations.push_back(hop.relation);
-  }
+  const std::vector<Relation> relations = relations_of(hops);
   const Graph& graph = backend.graph();
   return std::make_shared<Limits>(
       times_of(graph.schema, relations, options.before, options.inclusive, options.window, seeds),
@@ -171,11 +152,6 @@ Limits limits_of(const Backend& backend, const ViewOptions& options) {
   limits.times =
       times_of(graph.schema, relations, options.before, options.inclusive, options.window, 1);
   return limits;
-}
-
-Excluded excluded_pairs(Relation relation, Array<NodeIndex> from, Array<NodeIndex> to) {
-  if (relation.reverse) std::swap(from, to);
-  return {relation.edge_type, std::move(from), std::move(to)};
 }
 
 }  // namespace hopyard::detail

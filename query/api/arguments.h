@@ -38,7 +38,4 @@ std::shared_ptr<Limits> limits_of(const Backend& backend, std::span<const Hop> h
                                   const SampleOptions& options, std::size_t seeds);
 Limits limits_of(const Backend& backend, const ViewOptions& options);
 
-/// The edges between pairs along a relation.
-Excluded excluded_pairs(Relation relation, Array<NodeIndex> from, Array<NodeIndex> to);
-
 }  // namespace hopyard::detail

@@ -3,33 +3,36 @@
 
 #include "query/api/access.h"
 #include "query/api/database_state.h"
-#include "query/api/script.h"
+#include "query/api/hosts.h"
 
 namespace hopyard {
 
 Database Database::open(const std::filesystem::path& path, const OpenOptions& options) {
-  return Database(std::make_shared<State>(path, options));
+  return Database(std::make_shared<detail::DatabaseState>(path, options));
 }
 
-Database::Database(std::shared_ptr<State> state) : state_(std::move(state)) {}
+Database::Database(std::shared_ptr<detail::DatabaseState> state) : state_(std::move(state)) {}
 Database::Database(Database&&) noexcept = default;
 Database& Database::operator=(Database&&) noexcept = default;
 Database::~Database() = default;
 
 Result Database::execute(std::string_view text, const Params& params,
                          std::optional<std::uint64_t> seed,
-                         const std::function<void(const Result&)>& each) {
-  return run_for_result(*state_, text, params, seed, each);
+                         const std::function<void(const Result&)>& each,
+                         const Interrupt& interrupt) {
+  return detail::DatabaseHost(state_).run(text, params, seed, interrupt, each);
 }
+
+bool Database::in_transaction() const { return state_->begun() != nullptr; }
 
 ImportReport Database::import_nodes(std::string_view type, const Source& source,
                                     const ImportOptions& options) {
-  return state_->import_nodes(type, source, options);
+  return state_->import_rows(false, type, source, options);
 }
 
 ImportReport Database::import_edges(std::string_view type, const Source& source,
                                     const ImportOptions& options) {
-  return state_->import_edges(type, source, options);
+  return state_->import_rows(true, type, source, options);
 }
 
 Snapshot Database::snapshot(const SnapshotOptions& options) const {

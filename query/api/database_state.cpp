@@ -1,11 +1,21 @@
 #include "query/api/database_state.h"
 
 #include "gpu/gpu.h"
-#include "storage/commit/schema_change.h"
+#include "query/api/hosts.h"
 
-namespace hopyard {
+namespace hopyard::detail {
+namespace {
 
-Database::State::State(const std::string& path, const OpenOptions& options)
+// Unlike a thread's id, it is never used again, so no thread inherits a forgotten transaction.
+std::uint64_t thread_number() {
+  static std::atomic<std::uint64_t> next = 0;
+  thread_local const std::uint64_t own = next++;
+  return own;
+}
+
+}  // namespace
+
+DatabaseState::DatabaseState(const std::string& path, const OpenOptions& options)
     : limit_(options.memory_limit ? MemoryLimit(*options.memory_limit) : MemoryLimit()),
       query_device_(Device::find(options.queries.device)),
       query_memory_(options.queries.device_memory),
@@ -17,16 +27,16 @@ Database::State::State(const std::string& path, const OpenOptions& options)
   }
 }
 
-Database::State::~State() {
+DatabaseState::~DatabaseState() {
   // A child has none of the writer's threads, and closing would wait for them.
   if (!is_writer()) std::ignore = writer_.release();
 }
 
-void Database::State::require_open() const {
+void DatabaseState::require_open() const {
   if (is_closed_) fail(ErrorCode::state, "the database is closed");
 }
 
-Writer& Database::State::writer() const {
+Writer& DatabaseState::writer() const {
   require_open();
   if (!writer_) fail(ErrorCode::state, "the database is open read-only");
   if (!is_writer()) {
@@ -38,14 +48,14 @@ Writer& Database::State::writer() const {
   return *writer_;
 }
 
-std::shared_ptr<const Graph> Database::State::latest_graph() {
+std::shared_ptr<const Graph> DatabaseState::latest_graph() {
   require_open();
   std::shared_ptr<const Graph> graph = is_writer() ? writer_->latest() : follower_.latest();
   require_open();
   return graph;
 }
 
-detail::SharedBackend Database::State::backend_on(const Device* device,
+SharedBackend DatabaseState::backend_on(const Device* device,
                                                   std::optional<std::size_t> budget) {
   const std::shared_ptr<const Graph> graph = latest_graph();
   if (device == nullptr) return make_backend(graph, limit_, device, budget);
@@ -54,13 +64,13 @@ detail::SharedBackend Database::State::backend_on(const Device* device,
     return backend.device() == device && earlier.budget == budget &&
            (!budget || backend.graph().generation == graph->generation);
   };
-  std::vector<detail::SharedBackend> held;  // Dropped outside the scope: the last frees memory.
+  std::vector<SharedBackend> held;  // Dropped outside the scope: the last frees memory.
   const ChangeScope scope;
   const std::lock_guard lock(devices_mutex_);
   std::erase_if(on_devices_, [](const OnDevice& earlier) { return earlier.backend.expired(); });
-  detail::SharedBackend backend;
+  SharedBackend backend;
   for (const OnDevice& earlier : on_devices_) {
-    const detail::SharedBackend& own = held.emplace_back(earlier.backend.lock());
+    const SharedBackend& own = held.emplace_back(earlier.backend.lock());
     if (!backend && own && can_share(earlier, *own)) backend = own->over(graph);
   }
   if (!backend) backend = make_backend(graph, limit_, device, budget);
@@ -69,33 +79,38 @@ detail::SharedBackend Database::State::backend_on(const Device* device,
 }
 
 // On a device, statements keep what was copied to it for the next.
-detail::SharedBackend Database::State::backend() {
-  detail::SharedBackend latest = backend_on(query_device_, query_memory_);
+SharedBackend DatabaseState::query_backend() {
+  SharedBackend latest = backend_on(query_device_, query_memory_);
   if (query_device_ != nullptr) query_backend_ = latest;
   return latest;
 }
 
-void Database::State::create(const NodeType& type, bool if_not_exists) {
-  writer().commit(std::array<Operation, 1>{
-      [&](Catalog& catalog) { create_type(catalog, type, if_not_exists); }});
+std::unique_lock<std::recursive_mutex> DatabaseState::lock_changes() {
+  writer();
+  return std::unique_lock(changes_mutex_);
 }
 
-void Database::State::create(const EdgeType& type, bool if_not_exists) {
-  writer().commit(std::array<Operation, 1>{
-      [&](Catalog& catalog) { create_type(catalog, type, if_not_exists); }});
+std::shared_ptr<PendingWrites> DatabaseState::begun() const {
+  if (!is_writer()) return nullptr;
+  const std::lock_guard lock(begun_mutex_);
+  const auto own = begun_.find(thread_number());
+  return own == begun_.end() ? nullptr : own->second;
 }
 
-ImportReport Database::State::import_nodes(std::string_view type, const Source& source,
-                                           const ImportOptions& options) {
-  return writer().import_nodes(type, source, options);
+void DatabaseState::set_begun(std::shared_ptr<PendingWrites> pending) {
+  const std::lock_guard lock(begun_mutex_);
+  begun_.erase(thread_number());
+  if (pending) begun_[thread_number()] = std::move(pending);
 }
 
-ImportReport Database::State::import_edges(std::string_view type, const Source& source,
-                                           const ImportOptions& options) {
-  return writer().import_edges(type, source, options);
+ImportReport DatabaseState::import_rows(bool edges, std::string_view type, const Source& source,
+                                        const ImportOptions& options) const {
+  if (const auto pending = begun()) return pending->import_rows(edges, type, source, options);
+  return edges ? writer().import_edges(type, source, options)
+               : writer().import_nodes(type, source, options);
 }
 
-CheckReport Database::State::check() {
+CheckReport DatabaseState::check() {
   if (is_writer()) return writer().check();
   require_open();
   follower_.reset();  // So that every file is opened afresh.
@@ -104,13 +119,18 @@ CheckReport Database::State::check() {
   return report;
 }
 
-void Database::State::close() {
+void DatabaseState::close() {
   if (is_writer() && writer_->is_drafting())
     fail(ErrorCode::state, "an import's source cannot close its database");
   is_closed_ = true;
   follower_.reset();
   query_backend_ = nullptr;
-  if (is_writer()) writer_->close();
+  if (!is_writer()) return;
+  {
+    const std::lock_guard lock(begun_mutex_);
+    begun_.clear();
+  }
+  writer_->close();
 }
 
-}  // namespace hopyard
+}  // namespace hopyard::detail

@@ -3,32 +3,36 @@
 #include <hopyard/database.h>
 #include <unistd.h>
 
+#include <map>
+
 #include "query/api/selected.h"
-#include "query/language/run.h"
 #include "storage/commit/writer.h"
 #include "storage/snapshot/follower.h"
 
-namespace hopyard {
+namespace hopyard::detail {
 
-struct Database::State final : Host {
-  State(const std::string& path, const OpenOptions& options);
-  ~State() override;
+class DatabaseState {
+ public:
+  DatabaseState(const std::string& path, const OpenOptions& options);
+  ~DatabaseState();
 
   /// Throws unless this process may write.
   Writer& writer() const;
   std::shared_ptr<const Graph> latest_graph();
   /// Of the latest version.
-  detail::SharedBackend backend_on(const Device* device, std::optional<std::size_t> budget);
+  SharedBackend backend_on(const Device* device, std::optional<std::size_t> budget);
   CheckReport check();
   void close();
 
-  detail::SharedBackend backend() override;
-  void create(const NodeType& type, bool if_not_exists) override;
-  void create(const EdgeType& type, bool if_not_exists) override;
-  ImportReport import_nodes(std::string_view type, const Source& source,
-                            const ImportOptions& options) override;
-  ImportReport import_edges(std::string_view type, const Source& source,
-                            const ImportOptions& options) override;
+  /// For statements.
+  SharedBackend query_backend();
+  /// As Host::lock_changes.
+  std::unique_lock<std::recursive_mutex> lock_changes();
+  /// The transaction that a BEGIN on this thread has opened, or null.
+  std::shared_ptr<PendingWrites> begun() const;
+  void set_begun(std::shared_ptr<PendingWrites> pending);
+  ImportReport import_rows(bool edges, std::string_view type, const Source& source,
+                           const ImportOptions& options) const;
 
  private:
   struct OnDevice {
@@ -42,9 +46,13 @@ struct Database::State final : Host {
   const MemoryLimit limit_;
   const Device* const query_device_;
   const std::optional<std::size_t> query_memory_;
-  std::atomic<detail::SharedBackend> query_backend_;
+  std::atomic<SharedBackend> query_backend_;
   std::mutex devices_mutex_;  // Within a ChangeScope.
   std::vector<OnDevice> on_devices_;
+
+  std::recursive_mutex changes_mutex_;
+  mutable std::mutex begun_mutex_;  // Never taken in a forked child.
+  std::map<std::uint64_t, std::shared_ptr<PendingWrites>> begun_;
 
   const Folder folder_;
   const pid_t opener_ = getpid();
@@ -53,4 +61,4 @@ struct Database::State final : Host {
   std::atomic<bool> is_closed_ = false;
 };
 
-}  // namespace hopyard
+}  // namespace hopyard::detail

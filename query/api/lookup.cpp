@@ -3,9 +3,8 @@
 
 #include "query/api/access.h"
 #include "query/api/arguments.h"
-#include "query/api/script.h"
+#include "sampler/lookup.h"
 #include "sampler/view.h"
-#include "storage/model/arrays.h"
 #include "storage/model/fail.h"
 
 namespace hopyard {
@@ -17,43 +16,6 @@ Shape shape_for(std::size_t size, const std::optional<Shape>& shape) {
   }
   return shape ? *shape : Shape{size};
 }
-
-// find(number) gives a row, or all ones, which is also what padding gets.
-template <class Index, class Find>
-Array<Index> rows_of(std::span<const std::int64_t> numbers, Find find, Missing missing,
-                     std::string_view type, std::string_view key) {
-  const Array<Index> rows =
-      tabulate<Index>(numbers.size(), [=](std::size_t i) { return find(numbers[i]); });
-  for (std::size_t i = 0; missing == Missing::error && i < rows.size(); ++i) {
-    if (rows[i] == ~Index{0} && numbers[i] != padding_id) {
-      fail(ErrorCode::unknown_id, "no {} {} {} (at position {})", in_quotes(type), key, numbers[i],
-           i);
-    }
-  }
-  return rows;
-}
-
-class SnapshotHost final : public Host {
- public:
-  explicit SnapshotHost(detail::SharedBackend backend) : backend_(std::move(backend)) {}
-
-  detail::SharedBackend backend() override { return backend_; }
-  void create(const NodeType&, bool) override { refuse(); }
-  void create(const EdgeType&, bool) override { refuse(); }
-  ImportReport import_nodes(std::string_view, const Source&, const ImportOptions&) override {
-    refuse();
-  }
-  ImportReport import_edges(std::string_view, const Source&, const ImportOptions&) override {
-    refuse();
-  }
-
- private:
-  [[noreturn]] static void refuse() {
-    fail(ErrorCode::state, "a snapshot cannot be changed; run this with the database's execute");
-  }
-
-  detail::SharedBackend backend_;
-};
 
 }  // namespace
 
@@ -120,12 +82,9 @@ Nodes Snapshot::get_nodes(const Nodes& nodes, Missing missing) const {
 Nodes Snapshot::get_nodes_at(std::string_view type, std::span<const std::int64_t> index,
                              Missing missing, const std::optional<Shape>& shape) const {
   const std::uint32_t position = schema().node_type(type);
-  const auto find = [&ids = backend_->graph().nodes[position]->ids](std::uint64_t row) {
-    return ids.has(row) ? row : no_node;
-  };
   return detail::make_nodes(
       backend_,
-      NodeSelection{position, rows_of<NodeIndex>(index, find, missing, type, "node has the index"),
+      NodeSelection{position, find_nodes_at(backend_->graph(), position, index, missing),
                     shape_for(index.size(), shape)});
 }
 
@@ -153,10 +112,8 @@ Edges Snapshot::get_edges(std::string_view type) const {
 Edges Snapshot::get_edges(std::string_view type, std::span<const std::int64_t> edge_ids,
                           Missing missing, const std::optional<Shape>& shape) const {
   const Relation relation = find_relation(schema(), type);
-  const EdgeTable& table = *backend_->graph().edges[relation.edge_type];
-  const auto find = [&table](std::int64_t id) { return table.find(id); };
   return detail::make_edges(
-      backend_, relation, rows_of<EdgeIndex>(edge_ids, find, missing, type, "edge has the edge_id"),
+      backend_, relation, find_edges_by_id(backend_->graph(), relation.edge_type, edge_ids, missing),
       shape_for(edge_ids.size(), shape));
 }
 
@@ -165,12 +122,6 @@ Edges Snapshot::find_edges(std::string_view type, const Nodes& src, const Nodes&
   const auto [from, to] = detail::ends_in(*backend_, relation, src, dst);
   return detail::make_edges(backend_, relation,
                             backend_->find_edges(relation, from.index, to.index), src.shape());
-}
-
-Result Snapshot::query(std::string_view text, const Params& params,
-                       std::optional<std::uint64_t> seed) const {
-  SnapshotHost host(backend_);
-  return run_for_result(host, text, params, seed, {});
 }
 
 }  // namespace hopyard

@@ -1,25 +1,22 @@
 #include <hopyard/result.h>
 
 #include "query/api/access.h"
-#include "query/api/script.h"
+#include "query/api/hosts.h"
 #include "storage/model/fail.h"
+#include "storage/model/overloaded.h"
 
 namespace hopyard {
 
-struct detail::ResultState {
-  explicit ResultState(Answer answer) : answer(std::move(answer)) {}
-  Answer answer;
-  Lazy<Table> table;
-};
+struct detail::ResultState : Answer {};
 
 namespace {
 
 const Column& find_column(const Table& table, std::string_view what, std::string_view name,
-                          std::vector<std::string_view> known) {
-  for (const NamedColumn& column : table) {
-    if (column.name == name) return column.column;
-    known.push_back(column.name);
-  }
+                          std::span<const std::string> aliases) {
+  const auto found = std::ranges::find(table, name, &NamedColumn::name);
+  if (found != table.end()) return found->column;
+  std::vector<std::string_view> known(aliases.begin(), aliases.end());
+  for (const NamedColumn& column : table) known.push_back(column.name);
   fail(ErrorCode::schema, "the result has {}", no_such(what, name, known));
 }
 
@@ -34,40 +31,50 @@ T item_as(const Result& result, std::string_view alias, std::string_view kind) {
 
 }  // namespace
 
-Result run_for_result(Host& host, std::string_view text, const Params& params,
-                      std::optional<std::uint64_t> seed,
-                      const std::function<void(const Result&)>& each) {
-  std::optional<Result> last;
-  run_script(host, text, params, seed, [&](Answer answer) {
-    last = detail::Access::make<Result>(std::make_shared<detail::ResultState>(std::move(answer)));
-    if (each) each(*last);
-  });
-  return *std::move(last);
+Result detail::make_result(Answer answer) {
+  return Access::make<Result>(std::make_shared<ResultState>(std::move(answer)));
 }
 
-const Table& Result::table() const { return state_->table.get(std::cref(state_->answer.table)); }
+const Table& Result::table() const { return state_->run ? state_->run->table() : state_->rows; }
 
 std::vector<std::string> Result::aliases() const {
-  std::vector<std::string> names;
-  names.reserve(state_->answer.aliases.size());
-  for (const Alias& alias : state_->answer.aliases) names.push_back(alias.name);
-  return names;
+  return state_->run ? state_->run->chain().aliases : std::vector<std::string>();
 }
 
 Result::Item Result::operator[](std::string_view name) const {
-  const Answer& answer = state_->answer;
-  std::vector<std::string_view> known;
-  for (const Alias& alias : answer.aliases) {
-    known.push_back(alias.name);
-    if (alias.name != name) continue;
-    if (const auto* nodes = std::get_if<NodeSelection>(&alias.value)) {
-      return detail::make_nodes(answer.backend, *nodes);
-    }
-    return detail::make_subgraph(answer.backend, std::get<SampledSubgraph>(alias.value),
-                                 answer.seed);
-  }
-  return find_column(table(), "alias or column", name, std::move(known));
+  const auto& backend = state_->backend;
+  std::span<const std::string> names;
+  if (state_->run) names = state_->run->chain().aliases;
+  const auto alias = std::ranges::find(names, name);
+  if (alias == names.end()) return find_column(table(), "alias or column", name, names);
+  const Overloaded make{
+      [&](NodeSelection nodes) -> Item { return detail::make_nodes(backend, std::move(nodes)); },
+      [&](EdgeSelection edges) -> Item {
+        const auto as_given = [](auto& own) { return detail::SelectedEdges::Which(std::move(own)); };
+        return detail::make_edges(backend, edges.relation, std::visit(as_given, edges.which),
+                                  std::move(edges.shape));
+      },
+      [&](SampledSubgraph sampled) -> Item {
+        return detail::make_subgraph(backend, std::move(sampled), seed());
+      },
+      [&](SampledWalks walks) -> Item {
+        return detail::make_walks(backend, std::move(walks.plan), std::move(walks.index), seed());
+      }};
+  return std::visit(make, state_->run->alias(alias - names.begin()));
 }
+
+std::vector<Result::Level> Result::tree() const {
+  std::vector<Level> levels;
+  if (!state_->run) return levels;
+  for (auto& [name, nodes] : state_->run->tree()) {
+    levels.push_back({std::move(name), detail::make_nodes(state_->backend, std::move(nodes))});
+  }
+  return levels;
+}
+
+Edges Result::edges(std::string_view alias) const { return item_as<Edges>(*this, alias, "edges"); }
+
+Walks Result::walks(std::string_view alias) const { return item_as<Walks>(*this, alias, "walks"); }
 
 Nodes Result::nodes(std::string_view alias) const { return item_as<Nodes>(*this, alias, "nodes"); }
 
@@ -79,10 +86,10 @@ const Column& Result::column(std::string_view name) const {
   return find_column(table(), "column", name, {});
 }
 
-const std::string& Result::message() const { return state_->answer.message; }
+const std::string& Result::message() const { return state_->message; }
 
-const std::optional<ImportReport>& Result::report() const { return state_->answer.report; }
+const std::optional<ImportReport>& Result::report() const { return state_->report; }
 
-std::uint64_t Result::seed() const { return state_->answer.seed; }
+std::uint64_t Result::seed() const { return state_->seed; }
 
 }  // namespace hopyard

@@ -10,7 +10,6 @@ struct detail::SubgraphState {
   SharedBackend backend;
   SampledSubgraph sampled;
   std::uint64_t seed;
-  std::optional<LabeledPairs> links;
 
   const std::string& name(const SampledSubgraph::NodeSet& nodes) const {
     return backend->graph().schema.nodes[nodes.type].name;
@@ -39,10 +38,9 @@ struct detail::SubgraphState {
   const auto& edges(std::string_view edge) const { return find(sampled.edges, "edge type", edge); }
 };
 
-Subgraph detail::make_subgraph(SharedBackend backend, SampledSubgraph sampled, std::uint64_t seed,
-                               std::optional<LabeledPairs> links) {
+Subgraph detail::make_subgraph(SharedBackend backend, SampledSubgraph sampled, std::uint64_t seed) {
   return Access::make<Subgraph>(std::make_shared<SubgraphState>(
-      std::move(backend), std::move(sampled), seed, std::move(links)));
+      std::move(backend), std::move(sampled), seed));
 }
 
 std::vector<std::string> Subgraph::node_types() const {
@@ -106,13 +104,13 @@ Subgraph::Csr Subgraph::csr(std::string_view edge) const {
 }
 
 std::optional<Matrix<std::int64_t>> Subgraph::pairs() const {
-  if (!state_->links) return std::nullopt;
-  const auto& [values, rows, columns] = state_->links->pairs;
+  if (!state_->sampled.links) return std::nullopt;
+  const auto& [values, rows, columns] = state_->sampled.links->pairs;
   return Matrix<std::int64_t>{values.to(state_->backend->device()), rows, columns};
 }
 
 std::optional<Array<float>> Subgraph::pair_labels() const {
-  return state_->links ? std::optional(state_->links->labels.to(state_->backend->device()))
+  return state_->sampled.links ? std::optional(state_->sampled.links->labels.to(state_->backend->device()))
                        : std::nullopt;
 }
 

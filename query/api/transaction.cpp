@@ -2,108 +2,84 @@
 
 #include "query/api/access.h"
 #include "query/api/database_state.h"
-#include "query/api/script.h"
+#include "query/api/hosts.h"
 #include "storage/commit/schema_change.h"
 
 namespace hopyard {
 
-struct Transaction::State final : Host {
-  State(std::weak_ptr<Database::State> database, detail::SharedBackend start)
-      : database(std::move(database)), start(std::move(start)) {}
+using detail::PendingWrites;
 
-  detail::SharedBackend backend() override { return start; }
-  void create(const NodeType& type, bool if_not_exists) override {
-    add([=](Catalog& catalog) { create_type(catalog, type, if_not_exists); });
-  }
-  void create(const EdgeType& type, bool if_not_exists) override {
-    add([=](Catalog& catalog) { create_type(catalog, type, if_not_exists); });
-  }
-  ImportReport import_nodes(std::string_view, const Source&, const ImportOptions&) override {
-    refuse_import();
-  }
-  ImportReport import_edges(std::string_view, const Source&, const ImportOptions&) override {
-    refuse_import();
-  }
-  [[noreturn]] static void refuse_import() {
-    fail(ErrorCode::state, "an import is a commit of its own; run it outside the transaction");
-  }
+namespace {
 
-  void add(std::string_view type, RowUse use, const Source& rows, const ImportOptions& options) {
-    const auto refuse = [](std::string_view option) {
-      fail(ErrorCode::argument, "{} does not apply to this call", option);
-    };
-    if (use != RowUse::add_edges) {
-      if (options.duplicates != Duplicates::keep) refuse("duplicates");
-      if (options.on_missing == OnMissing::create) refuse("on_missing = 'create'");
-    }
-    if (use == RowUse::upsert_nodes && options.on_missing != OnMissing::error) refuse("on_missing");
-    operations.emplace_back(
-        RowChange{{altered ? altered->schema : start->graph().schema, type, use, rows, options},
-                  options.on_missing,
-                  options.duplicates});
+void add_rows(PendingWrites& pending, std::string_view type, RowUse use, const Source& rows,
+              const ImportOptions& options) {
+  const auto refuse = [](std::string_view option) {
+    fail(ErrorCode::argument, "{} does not apply to this call", option);
+  };
+  if (use != RowUse::add_edges) {
+    if (options.duplicates != Duplicates::keep) refuse("duplicates");
+    if (options.on_missing == OnMissing::create) refuse("on_missing = 'create'");
   }
+  if (use == RowUse::upsert_nodes && options.on_missing != OnMissing::error) refuse("on_missing");
+  pending.add(RowChange{
+      {pending.schema(), type, use, rows, options}, options.on_missing, options.duplicates});
+}
 
-  void add(SchemaChange change) {
-    if (!altered) altered = start->graph().generation->catalog();
-    change(*altered);
-    operations.emplace_back(std::move(change));
-  }
-
-  std::weak_ptr<Database::State> database;
-  detail::SharedBackend start;
-  std::optional<Catalog> altered;  // The types with the changes so far, if there are any.
-  std::vector<Operation> operations;
-};
+}  // namespace
 
 Transaction Database::transaction() {
   state_->writer();
-  return Transaction(std::make_unique<Transaction::State>(state_, state_->backend_on(nullptr, {})));
+  return Transaction(std::make_unique<PendingWrites>(state_, state_->backend_on(nullptr, {})));
 }
 
-Transaction::Transaction(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Transaction::Transaction(std::unique_ptr<PendingWrites> state) : state_(std::move(state)) {}
 Transaction::Transaction(Transaction&&) noexcept = default;
 Transaction& Transaction::operator=(Transaction&&) noexcept = default;
 Transaction::~Transaction() = default;
 
-Transaction::State& Transaction::state() const {
+PendingWrites& Transaction::state() const {
   if (!state_) fail(ErrorCode::state, "the transaction has ended");
   return *state_;
 }
 
-Snapshot Transaction::snapshot() const { return detail::Access::make<Snapshot>(state().start); }
+Snapshot Transaction::snapshot() const { return detail::Access::make<Snapshot>(state().backend()); }
 
 Result Transaction::execute(std::string_view text, const Params& params,
-                            std::optional<std::uint64_t> seed) {
-  return run_for_result(state(), text, params, seed, {});
+                            std::optional<std::uint64_t> seed, const Interrupt& interrupt) {
+  return state().run(text, params, seed, interrupt);
 }
 
 void Transaction::upsert_nodes(std::string_view type, const Source& rows,
                                const ImportOptions& options) {
-  state().add(type, RowUse::upsert_nodes, rows, options);
+  add_rows(state(), type, RowUse::upsert_nodes, rows, options);
 }
 
 void Transaction::delete_nodes(std::string_view type, const Column& ids, OnMissing on_missing) {
-  state().add(type, RowUse::delete_nodes, {{"id", ids.to_host()}}, {.on_missing = on_missing});
+  add_rows(state(), type, RowUse::delete_nodes, {{"id", ids.to_host()}}, {.on_missing = on_missing});
 }
 
 void Transaction::add_edges(std::string_view type, const Source& rows,
                             const ImportOptions& options) {
-  state().add(type, RowUse::add_edges, rows, options);
+  add_rows(state(), type, RowUse::add_edges, rows, options);
 }
 
 void Transaction::update_edges(std::string_view type, const Source& rows,
                                const ImportOptions& options) {
-  state().add(type, RowUse::update_edges, rows, options);
+  add_rows(state(), type, RowUse::update_edges, rows, options);
 }
 
 void Transaction::delete_edges(std::string_view type, const Source& rows,
                                const ImportOptions& options) {
-  state().add(type, RowUse::delete_edges, rows, options);
+  add_rows(state(), type, RowUse::delete_edges, rows, options);
 }
 
-void Transaction::create(const NodeType& type) { state().create(type, false); }
+void Transaction::create(const NodeType& type) {
+  state().add([type](Catalog& catalog) { create_type(catalog, type, false); });
+}
 
-void Transaction::create(const EdgeType& type) { state().create(type, false); }
+void Transaction::create(const EdgeType& type) {
+  state().add([type](Catalog& catalog) { create_type(catalog, type, false); });
+}
 
 void Transaction::drop(std::string_view type) {
   state().add(std::bind_back(drop_type, std::string(type)));
@@ -122,11 +98,8 @@ void Transaction::set_role(std::string_view type, std::string_view column, Role 
 }
 
 Commit Transaction::commit() {
-  const std::shared_ptr<Database::State> database = state().database.lock();
-  const std::vector<Operation> operations = std::move(state_->operations);
-  rollback();
-  if (!database) fail(ErrorCode::state, "the database is closed");
-  return database->writer().commit(operations);
+  state();
+  return std::exchange(state_, nullptr)->commit();
 }
 
 void Transaction::rollback() { state_.reset(); }

@@ -30,9 +30,14 @@ Walks Snapshot::random_walk(const Nodes& seeds, const EdgeNames& meta_path, std:
   const std::uint64_t seed = seed_or_fresh(options.seed);
   const WalkPlan plan = plan_walks(backend_->graph(), start.type, meta_path, length,
                                    {options.p, options.q, options.restart, options.weighted, seed});
-  return detail::Access::make<Walks>(
-      std::make_shared<detail::WalksState>(backend_, plan, Shape{seeds.size(), plan.length + 1},
-                                           backend_->random_walk(start.index, plan), seed));
+  return detail::make_walks(backend_, plan, backend_->random_walk(start.index, plan), seed);
+}
+
+Walks detail::make_walks(SharedBackend backend, WalkPlan plan, Array<NodeIndex> index,
+                         std::uint64_t seed) {
+  const Shape shape{index.size() / (plan.length + 1), plan.length + 1};
+  return Access::make<Walks>(std::make_shared<WalksState>(std::move(backend), std::move(plan), shape,
+                                                          std::move(index), seed));
 }
 
 const Shape& Walks::shape() const { return state_->shape; }

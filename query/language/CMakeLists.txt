@@ -1,1 +1,3 @@
-hopyard_layer(language PUBLIC hopyard_sampler)
+hopyard_layer(language PUBLIC hopyard_sampler hopyard_commit)
+file(GLOB stages CONFIGURE_DEPENDS syntax/*.cpp binder/*.cpp executor/*.cpp)
+target_sources(hopyard_language PRIVATE ${stages})

@@ -4,7 +4,7 @@
 
 namespace hopyard {
 
-/// Rewrites the plan to give the same answer with less work.
-void optimize(plan::Chain& chain);
+/// Rewrites the plan so that it gives the same with less work, and sets each stage's pace.
+void optimize(plan::Chain& chain, const Backend& backend);
 
 }  // namespace hopyard

@@ -1,66 +1,123 @@
 #include "query/language/run.h"
 
+#include <fmt/format.h>
 #include <hopyard/database.h>
 
-#include <algorithm>
-
-#include "query/language/chain_binder.h"
-#include "query/language/executor.h"
-#include "query/language/lexer.h"
+#include "query/language/binder/arguments.h"
+#include "query/language/explain.h"
 #include "query/language/optimizer.h"
-#include "query/language/parser.h"
-#include "query/language/tables.h"
+#include "query/language/show.h"
+#include "query/language/syntax/lexer.h"
+#include "query/language/syntax/parser.h"
 #include "query/language/writes.h"
+#include "storage/model/overloaded.h"
 
 namespace hopyard {
 namespace {
 
-Answer run_statement(const ast::Statement& statement, Host& host, const ExpressionBinder& binder,
-                     std::uint64_t seed) {
-  Answer answer{.seed = seed};
-  if (const auto* create = std::get_if<ast::Create>(&statement.form)) {
-    run_create(*create, host, answer);
-  } else if (const auto* import = std::get_if<ast::Import>(&statement.form)) {
-    run_import(*import, binder, host, answer);
-  }
-  answer.backend = host.backend();
-  if (const auto* chain = std::get_if<ast::Chain>(&statement.form)) {
-    plan::Chain plan = bind_chain(*chain, answer.backend->graph(), binder, seed);
-    optimize(plan);
-    execute(std::move(plan), answer);
-  } else if (std::holds_alternative<ast::ShowSchema>(statement.form)) {
-    answer.table = [backend = answer.backend] { return schema_table(backend->graph()); };
-  }
-  return answer;
+plan::Chain bind(const ast::Chain& chain, const ScriptCall& call, const Answer& answer,
+                 std::optional<Ending> ending = {}) {
+  return bind_chain(call.script, chain, answer.backend->graph(), ExpressionBinder(call.parameters),
+                    ending);
 }
 
-std::vector<ast::Statement> parse(std::string_view text) {
-  return showing_errors_in(text, [&] { return parse_script(text); });
+void run_explain(const ast::Explain& statement, const ScriptCall& call, Answer& answer) {
+  const auto chain = std::make_shared<plan::Chain>(bind(statement.chain, call, answer));
+  optimize(*chain, *answer.backend);
+  Profile profile;
+  if (statement.profile) {
+    const Watched watched(&call.watch);
+    const Paths source = Profile::timed(&profile, &chain->source, [&] {
+      return find_source(*chain, *answer.backend, call.parameters);
+    });
+    profile.entries[&chain->source].rows = source.count;
+    std::ignore = ChainRun(chain, answer.backend, answer.seed, source, 0, &profile);
+  }
+  answer.rows = explain(*chain, *answer.backend, statement.profile ? &profile : nullptr);
+}
+
+// V(type) or E(type).
+ast::Chain whole_type(const Schema& schema, const ast::TypeName& type) {
+  const bool is_edge = is_edge_type(schema, type);
+  ast::Argument name{.value = {ast::Literal{type.name}, type.offset}};
+  return {{{is_edge ? "E" : "V", type.offset, {std::move(name)}, type.name}}};
+}
+
+void run_export(const ast::Export& statement, const ScriptCall& call, Answer& answer) {
+  const ExpressionBinder values(call.parameters);
+  const auto path = values.one<std::string>(statement.path);
+  const ast::Call given{"EXPORT", statement.path.offset, statement.options};
+  const Arguments options(given, {}, std::array<std::string_view, 2>{"format", "overwrite"});
+  const ast::Expr* format = options.find("format");
+  const ast::Expr* overwrite = options.find("overwrite");
+  const auto* type = std::get_if<ast::TypeName>(&statement.rows);
+  const auto all_columns = [&](const PathScope& scope) {
+    const Offset offset = statement.path.offset;
+    return scope.has_aliases() ? scope.all_ids(offset) : scope.all_columns(offset);
+  };
+  Answer rows{answer.backend, answer.seed};
+  run_chain(type != nullptr ? bind(whole_type(answer.backend->graph().schema, *type), call, answer,
+                                   all_columns)
+                            : bind(std::get<ast::Chain>(statement.rows), call, answer, all_columns),
+            call, rows);
+  const std::size_t count = rows.run->table()[0].column.size();
+  blaming(statement.path.offset, [&] {
+    call.host.export_rows(
+        std::move(rows), path,
+        format != nullptr ? std::optional(values.one<std::string>(*format)) : std::nullopt,
+        overwrite != nullptr && values.one<bool>(*overwrite));
+  });
+  answer.message = fmt::format("exported {} to {}", counted(count, "row"), in_quotes(path));
+}
+
+Answer run_statement(const ast::Statement& statement, const ScriptCall& call, std::uint64_t seed) {
+  call.watch.check();
+  Answer answer{statement.writes() ? nullptr : call.host.backend(), seed};
+  const Overloaded forms{
+      [&](const ast::Chain& chain) { run_chain(bind(chain, call, answer), call, answer); },
+      [&](const ast::Explain& own) { run_explain(own, call, answer); },
+      [&](const ast::Export& own) { run_export(own, call, answer); },
+      [&](ast::Show what) {
+        answer.rows = (what == ast::Show::schema ? schema_table : stats_table)(answer.backend->graph());
+      },
+      [&](const ast::Write& write) {
+        run_write(write, call, answer);
+        answer.backend = call.host.backend();
+      }};
+  std::visit(forms, statement.form);
+  return answer;
 }
 
 }  // namespace
 
-void run_script(Host& host, std::string_view text, const Parameters& params,
-                std::optional<std::uint64_t> seed, FunctionRef<void(Answer)> each) {
-  const std::vector<ast::Statement> statements = parse(text);
-  if (statements.empty()) each({.backend = host.backend(), .seed = seed_or_fresh(seed)});
-  // A table is made later, when the caller's text may be gone.
-  const auto kept = std::make_shared<const std::string>(text);
-  const ExpressionBinder binder(params);
-  for (const ast::Statement& statement : statements) {
-    Answer answer = showing_errors_in(text, [&] {
+std::shared_ptr<const ast::Script> read_script(std::string_view text) {
+  return showing_errors_in(text, [&] { return parse_script(text); });
+}
+
+void run_chain(plan::Chain chain, const ScriptCall& call, Answer& answer) {
+  optimize(chain, *answer.backend);
+  const Watched watched(&call.watch);
+  Paths source = find_source(chain, *answer.backend, call.parameters);
+  answer.run = std::make_unique<const ChainRun>(std::make_shared<const plan::Chain>(std::move(chain)),
+                                                answer.backend, answer.seed, std::move(source));
+}
+
+void run_script(Host& host, std::string_view text, const Parameters& parameters,
+                std::optional<std::uint64_t> seed, const Interrupt& interrupt,
+                FunctionRef<void(Answer)> each) {
+  Watch watch(interrupt);
+  const ScriptCall call{host, read_script(text), parameters, watch};
+  if (call.script->statements.empty()) each({host.backend(), seed_or_fresh(seed)});
+  for (const ast::Statement& statement : call.script->statements) {
+    each(showing_errors_in(text, [&] {
       return blaming(statement.offset,
-                     [&] { return run_statement(statement, host, binder, seed_or_fresh(seed)); });
-    });
-    answer.table = [kept, table = std::move(answer.table)] {
-      return showing_errors_in(*kept, table);
-    };
-    each(std::move(answer));
+                     [&] { return run_statement(statement, call, seed_or_fresh(seed)); });
+    }));
   }
 }
 
 bool writes(std::string_view text) {
-  return std::ranges::any_of(parse(text), &ast::Statement::writes);
+  return std::ranges::any_of(read_script(text)->statements, &ast::Statement::writes);
 }
 
 bool is_complete(std::string_view text) {

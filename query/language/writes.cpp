@@ -2,73 +2,180 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "query/language/binder/row_binder.h"
+#include "query/language/executor/grouper.h"
+#include "query/language/run.h"
+#include "storage/commit/schema_change.h"
 
 namespace hopyard {
 namespace {
 
-template <class Type>
-std::string create_type(const Type& type, const std::vector<Type>& existing, bool if_not_exists,
-                        Host& host) {
-  const char* kind = std::same_as<Type, NodeType> ? "node" : "edge";
-  if (if_not_exists && std::ranges::count(existing, type.name, &Type::name) != 0) {
-    return fmt::format("{} type {} exists already", kind, in_quotes(type.name));
-  }
-  host.create(type, if_not_exists);
-  return fmt::format("created {} type {}", kind, in_quotes(type.name));
-}
+const char* kind_name(bool is_edge) { return is_edge ? "edge" : "node"; }
 
-ImportOptions bind_options(std::span<const ast::Argument> arguments,
-                           const ExpressionBinder& binder) {
-  ImportOptions options;
-  const auto set = [&](const std::string& name, const ast::Argument& argument) {
-    blaming(argument.offset, [&] { options.set(name, binder.constant(argument.value)); });
-  };
-  for (const ast::Argument& argument : arguments) {
-    if (!argument.name) {
-      fail_at(argument.offset, ErrorCode::query, "an option needs a name, as in on_error = 'skip'");
-    }
-    if (const auto* map = std::get_if<ast::Map>(&argument.value.form)) {
-      for (const ast::Argument& entry : map->entries)
-        set(*argument.name + '.' + *entry.name, entry);
-    } else {
-      set(*argument.name, argument);
-    }
+// Each statement gives its message.
+class Writes {
+ public:
+  Writes(const ScriptCall& call, Answer& answer) : call_(call), values_(call.parameters), answer_(answer) {}
+
+  std::string operator()(const ast::Create& create) {
+    const bool is_edge = std::holds_alternative<EdgeType>(create.type);
+    const auto run = [&](const auto& type) {
+      const auto has_it = [&](const auto& types) {
+        return std::ranges::contains(types, type.name, &ElementType::name);
+      };
+      const std::string what = fmt::format("{} type {}", kind_name(is_edge), in_quotes(type.name));
+      if (create.if_not_exists && (is_edge ? has_it(schema().edges) : has_it(schema().nodes))) {
+        return what + " exists already";
+      }
+      return submit("created " + what, [type, quietly = create.if_not_exists](Catalog& catalog) {
+        create_type(catalog, type, quietly);
+      });
+    };
+    return std::visit(run, create.type);
   }
-  return options;
-}
+
+  std::string operator()(const ast::Alter& alter) {
+    const bool is_edge = is_edge_type(schema(), alter.type);
+    const std::string& type = alter.type.name;
+    const ColumnDef& column = alter.column;
+    const std::string what = fmt::format("the column {} of {}", in_quotes(column.name), in_quotes(type));
+    return blaming(alter.column_offset, [&] {
+      if (alter.action == ast::Alter::Action::add) {
+        return submit("added " + what, std::bind_back(add_column, type, column));
+      }
+      std::ignore = is_edge ? schema().edges[schema().edge_type(type)].column(column.name)
+                            : schema().nodes[schema().node_type(type)].column(column.name);
+      if (alter.action == ast::Alter::Action::drop) {
+        return submit("dropped " + what, std::bind_back(drop_column, type, column.name));
+      }
+      return submit("set the role of " + what, std::bind_back(set_role, type, column.name, column.role));
+    });
+  }
+
+  std::string operator()(const ast::Drop& drop) {
+    const std::string& name = drop.type.name;
+    if (drop.if_exists && !schema().contains(name)) return "there is no type " + in_quotes(name);
+    const char* kind = kind_name(is_edge_type(schema(), drop.type));
+    return submit(fmt::format("dropped {} type {}", kind, in_quotes(name)),
+                  std::bind_back(drop_type, name));
+  }
+
+  std::string operator()(const ast::Import& statement) {
+    const auto& [type, offset, is_edge] = statement.type;
+    const Source source(Files{values_.many<std::string>(statement.source)});
+    const ImportOptions options = bind_options(statement.options, values_);
+    const Watched watched(&call_.watch, /*in_loops=*/false);
+    const ImportReport& report = answer_.report.emplace(
+        blaming(offset, [&] { return call_.host.import_rows(*is_edge, type, source, options); }));
+    std::string message = fmt::format(
+        "imported {} into {}", counted(report.rows_loaded, kind_name(*is_edge)), in_quotes(type));
+    if (report.nodes_created != 0) message += fmt::format("; nodes created: {}", report.nodes_created);
+    if (report.rows_skipped != 0) message += fmt::format("; rows skipped: {}", report.rows_skipped);
+    return message;
+  }
+
+  std::string operator()(const ast::Put& put) {
+    const std::string& type = put.type.name;
+    const bool is_edge = *put.type.is_edge;
+    if (schema().contains(type) && is_edge_type(schema(), {type}) != is_edge) {
+      fail_at(put.type.offset, ErrorCode::schema, "{} is {}", in_quotes(type),
+              is_edge ? "a node type; add nodes with UPSERT" : "an edge type; add edges with INSERT");
+    }
+    is_edge_type(schema(), put.type);
+    for (const ast::Argument& option : put.options) {
+      if (is_edge && (option.name == "on_missing" || option.name == "duplicates")) continue;
+      fail_at(option.offset, ErrorCode::argument, "{}",
+              is_edge ? "the options of INSERT are on_missing and duplicates" : "UPSERT has no options");
+    }
+    const ImportOptions options = bind_options(put.options, values_);
+    const RowUse use = is_edge ? RowUse::add_edges : RowUse::upsert_nodes;
+    std::vector<Operation> operations;
+    std::size_t rows = 0;
+    for (const Table& table : bind_rows(put.rows, type, wanted_columns(schema(), type, use),
+                                        is_edge ? 2 : 1, values_)) {
+      rows += table[0].column.size();
+      operations.emplace_back(
+          RowChange{{schema(), type, use, table, {}}, options.on_missing, options.duplicates});
+    }
+    const std::optional<Commit> commit = call_.host.submit(std::move(operations));
+    std::size_t skipped = 0;
+    for (std::size_t i = 0; commit && i < commit->edge_ids.size(); ++i) {
+      skipped += std::ranges::count(commit->edge_ids[i], padding_id);
+    }
+    std::string message = fmt::format("{} {} into {}", is_edge ? "inserted" : "upserted",
+                                      counted(rows - skipped, kind_name(is_edge)), in_quotes(type));
+    if (skipped != 0) message += fmt::format("; rows skipped: {}", skipped);
+    return with_state(std::move(message), commit);
+  }
+
+  // What has gone since the chain read it is passed over, and does not come back.
+  std::string operator()(const ast::Change& change) {
+    const auto lock = call_.host.lock_changes();
+    Answer found{call_.host.backend(), answer_.seed};
+    const Graph& graph = found.backend->graph();
+    run_chain(bind_change(call_.script, change, graph, values_), call_, found);
+    const Table& table = found.run->table();
+    const plan::Element& element = *found.run->chain().end;
+    const std::string& type = declaration_of(graph.schema, element).name;
+    const bool is_edge = std::holds_alternative<plan::PathEdge>(element);
+    const bool deletes = change.assignments.empty();
+    const RowUse use = is_edge ? (deletes ? RowUse::delete_edges : RowUse::update_edges)
+                               : (deletes ? RowUse::delete_nodes : RowUse::upsert_nodes);
+    const std::size_t count = Grouper({}).assign({&table[0].column, 1}).firsts.size();
+    return submit(fmt::format("{} {} of {}", deletes ? "deleted" : "updated",
+                              counted(count, kind_name(is_edge)), in_quotes(type)),
+                  RowChange{{schema(), type, use, table, {}}, OnMissing::skip});
+  }
+
+  std::string operator()(ast::Control word) {
+    call_.host.control(word);
+    return std::array{"began a transaction", "committed", "rolled back"}[std::to_underlying(word)];
+  }
+
+ private:
+  const Schema& schema() {
+    if (const Schema* altered = call_.host.altered_schema()) return *altered;
+    if (!answer_.backend) answer_.backend = call_.host.backend();
+    return answer_.backend->graph().schema;
+  }
+
+  static std::string with_state(std::string message, const std::optional<Commit>& commit) {
+    return commit ? std::move(message) : message + ", not committed yet";
+  }
+
+  std::string submit(std::string message, Operation operation) {
+    std::vector<Operation> operations;
+    operations.push_back(std::move(operation));
+    return with_state(std::move(message), call_.host.submit(std::move(operations)));
+  }
+
+  const ScriptCall& call_;
+  const ExpressionBinder values_;
+  Answer& answer_;
+};
 
 }  // namespace
 
-void run_create(const ast::Create& create, Host& host, Answer& answer) {
-  const auto backend = host.backend();
-  const Schema& schema = backend->graph().schema;
-  if (const auto* node = std::get_if<NodeType>(&create.type)) {
-    answer.message = create_type(*node, schema.nodes, create.if_not_exists, host);
-  } else {
-    answer.message =
-        create_type(std::get<EdgeType>(create.type), schema.edges, create.if_not_exists, host);
-  }
+void run_write(const ast::Write& write, const ScriptCall& call, Answer& answer) {
+  answer.message = std::visit(Writes(call, answer), write);
 }
 
-void run_import(const ast::Import& statement, const ExpressionBinder& binder, Host& host,
-                Answer& answer) {
-  const Source source(Files{binder.many<std::string>(statement.source)});
-  const ImportOptions options = bind_options(statement.options, binder);
-  const ImportReport report = blaming(statement.type_offset, [&] {
-    return statement.edges ? host.import_edges(statement.type, source, options)
-                           : host.import_nodes(statement.type, source, options);
+bool is_edge_type(const Schema& schema, const ast::TypeName& type) {
+  return blaming(type.offset, [&] {
+    if (type.is_edge) {
+      std::ignore = *type.is_edge ? schema.edge_type(type.name) : schema.node_type(type.name);
+    } else if (!schema.contains(type.name)) {
+      std::vector<std::string_view> known;
+      for (const NodeType& own : schema.nodes) known.push_back(own.name);
+      for (const EdgeType& own : schema.edges) known.push_back(own.name);
+      throw Error(ErrorCode::schema, no_such("type", type.name, known));
+    }
+    return std::ranges::contains(schema.edges, type.name, &EdgeType::name);
   });
-  answer.message =
-      fmt::format("imported {} {}{} into {}", report.rows_loaded, statement.edges ? "edge" : "node",
-                  report.rows_loaded == 1 ? "" : "s", in_quotes(statement.type));
-  if (report.nodes_created != 0) {
-    answer.message += fmt::format("; nodes created: {}", report.nodes_created);
-  }
-  if (report.rows_skipped != 0) {
-    answer.message += fmt::format("; rows skipped: {}", report.rows_skipped);
-  }
-  answer.report = report;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace hopyard

@@ -1,14 +1,17 @@
-// The statements that change a database. Each sets the answer's message, and throws Error.
+// The statements that change a database.
 #pragma once
 
-#include "query/language/ast.h"
-#include "query/language/expression_binder.h"
-#include "query/language/run.h"
+#include "query/language/host.h"
 
 namespace hopyard {
 
-void run_create(const ast::Create& create, Host& host, Answer& answer);
-void run_import(const ast::Import& statement, const ExpressionBinder& binder, Host& host,
-                Answer& answer);
+/// Sets the answer's message and report. Throws Error.
+void run_write(const ast::Write& write, const ScriptCall& call, Answer& answer);
+
+/// Throws unless there is such a type, of the kind that the statement says.
+bool is_edge_type(const Schema& schema, const ast::TypeName& type);
+
+/// "1 row", "2 rows".
+std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace hopyard

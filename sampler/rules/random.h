@@ -22,10 +22,15 @@ HOPYARD_PORTABLE std::uint64_t hop_key(std::uint64_t seed, std::uint64_t depth,
 }
 
 /// Keys for what is no hop, which stay clear of those of any hop.
-enum class Purpose : std::uint64_t { labor = 1, negatives, walks };
+enum class Purpose : std::uint64_t { labor = 1, negatives, walks, shuffle, batches };
 
 HOPYARD_PORTABLE std::uint64_t purpose_key(std::uint64_t seed, Purpose purpose) {
   return derive_key(mix(seed), ~static_cast<std::uint64_t>(purpose));
+}
+
+/// The key whose streams are those of `key` from the position `first` on.
+HOPYARD_PORTABLE std::uint64_t key_from(std::uint64_t key, std::uint64_t first) {
+  return key + first * golden_gamma;
 }
 
 class RandomStream {

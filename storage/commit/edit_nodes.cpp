@@ -4,7 +4,7 @@
 
 namespace hopyard {
 
-void Editor::upsert_nodes(const GivenRows& rows) {
+void Editor::upsert_nodes(const GivenRows& rows, OnMissing on_missing) {
   const Graph& before = graph();
   const std::size_t type = before.schema.node_type(rows.type);
   const Column& ids = *rows.columns[0];
@@ -14,6 +14,7 @@ void Editor::upsert_nodes(const GivenRows& rows) {
   Buffer<NodeIndex> updated;
   Buffer<std::uint64_t> nodes;
   for (NodeIndex row = 0; row < rows.size; ++row) {
+    if (existing[row] == no_node && on_missing == OnMissing::skip) continue;
     const NodeIndex node = existing[row] != no_node ? existing[row] : added.add(ids, row);
     if (node == before.nodes[type]->size() + appended.size()) {
       appended.push_back(row);
@@ -23,8 +24,9 @@ void Editor::upsert_nodes(const GivenRows& rows) {
     }
   }
   const std::uint32_t serial = catalog_.nodes[type].serial;
-  const std::optional<Column> labels =
-      labels_of(rows, before.schema.nodes[type], count_up<NodeIndex>(rows.size));
+  const Array<NodeIndex> taken =
+      appended.empty() ? Array<NodeIndex>(updated) : count_up<NodeIndex>(rows.size);
+  const std::optional<Column> labels = labels_of(rows, before.schema.nodes[type], taken);
   if (!appended.empty())
     apply({.type = serial, .columns = pick(rows, 0, appended), .labels = labels});
   std::vector<std::optional<Column>> values = pick(rows, 0, updated);

@@ -16,7 +16,7 @@ void Editor::run(const RowChange& change) {
   }
   switch (rows.use) {
     case RowUse::upsert_nodes:
-      return upsert_nodes(rows);
+      return upsert_nodes(rows, change.on_missing);
     case RowUse::delete_nodes:
       return delete_nodes(rows, change.on_missing);
     case RowUse::add_edges:

@@ -35,7 +35,8 @@ class Editor {
 
  private:
   // In edit_nodes.cpp.
-  void upsert_nodes(const GivenRows& rows);
+  /// With OnMissing::skip, only updates.
+  void upsert_nodes(const GivenRows& rows, OnMissing on_missing);
   void delete_nodes(const GivenRows& rows, OnMissing on_missing);
   // In edit_edges.cpp.
   void add_edges(const GivenRows& rows, OnMissing on_missing, Duplicates duplicates);

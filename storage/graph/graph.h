@@ -25,6 +25,9 @@ struct NodeTable {
 
 /// One direction of one edge type. The types are positions in the schema.
 struct Relation {
+  /// As `edge_type`, for negatives that no edges rule out.
+  static constexpr std::uint32_t no_edges = UINT32_MAX;
+
   std::uint32_t edge_type = 0;
   bool reverse = false;    ///< Never set for an undirected type.
   std::uint32_t from = 0;  ///< The node type whose rows these are.

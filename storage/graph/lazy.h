@@ -5,6 +5,8 @@
 #include <atomic>
 #include <optional>
 
+#include "storage/model/watch.h"
+
 namespace hopyard {
 
 /// A value built on first use, once across threads. Unlike a mutex, it also works in a child that
@@ -15,6 +17,7 @@ class Lazy {
   template <class Build>
   const T& get(Build build) const {
     if (state_.load(std::memory_order_acquire) != ready && claim()) {
+      const Watched unwatched(nullptr);  // Other calls may be waiting for it.
       try {
         new (&value_) std::optional<T>(build());  // Over whatever a fork interrupted.
       } catch (...) {

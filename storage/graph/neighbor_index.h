@@ -13,6 +13,8 @@ class NeighborIndex {
  public:
   static constexpr std::uint64_t no_rank = ~std::uint64_t{0};
 
+  /// For rows that are all empty.
+  NeighborIndex() = default;
   explicit NeighborIndex(Direction direction, const Placement& place = {});
 
   /// The first position that a search will most likely read.
@@ -125,11 +127,11 @@ class NeighborIndex {
     }
   }
 
-  const std::uint32_t* keys_;
-  const std::uint32_t* ranks_;  // Within the span.
-  std::uint64_t base_size_;
-  const NodeIndex* appended_;
-  const std::uint32_t* chains_;
+  const std::uint32_t* keys_ = nullptr;
+  const std::uint32_t* ranks_ = nullptr;  // Within the span.
+  std::uint64_t base_size_ = 0;
+  const NodeIndex* appended_ = nullptr;
+  const std::uint32_t* chains_ = nullptr;
 };
 
 }  // namespace hopyard

@@ -1,5 +1,7 @@
 #include "storage/model/columns.h"
 
+#include <hwy/base.h>
+
 #include <cstring>
 #include <limits>
 
@@ -50,6 +52,17 @@ Column copy_of(const Column& column) {
 
 std::span<const std::byte> row_bytes(const Column& column, std::size_t row) {
   return bytes_of(column, row, 1);
+}
+
+void spread_row(const Column& vectors, std::size_t row, double* out) {
+  const auto [kind, dim] = vectors.type();
+  const std::byte* bytes = row_bytes(vectors, row).data();
+  if (kind == Kind::half) {
+    const auto* halves = reinterpret_cast<const hwy::float16_t*>(bytes);
+    std::transform(halves, halves + dim, out, [](auto half) { return hwy::F32FromF16(half); });
+  } else {
+    std::copy_n(reinterpret_cast<const float*>(bytes), dim, out);
+  }
 }
 
 std::size_t byte_size(const Column& column) {

@@ -26,6 +26,9 @@ Column copy_of(const Column& column);
 
 std::span<const std::byte> row_bytes(const Column& column, std::size_t row);
 
+/// Writes the numbers of a row of a FLOAT or HALF vector.
+void spread_row(const Column& vectors, std::size_t row, double* out);
+
 /// The memory that the column's rows take, without validity.
 std::size_t byte_size(const Column& column);
 

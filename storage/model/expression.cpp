@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "storage/model/arrays.h"
+#include "storage/model/cast.h"
 #include "storage/model/expression_node.h"
 #include "storage/model/fail.h"
 #include "storage/model/parallel.h"
@@ -21,6 +23,8 @@ Column read_column(const StoredColumn& column, const InputRows& input, const Row
       [&]<class Rows>(const Rows& rows) {
         if constexpr (std::same_as<Rows, RowRange>) {
           return take_range(column, rows.first + block.first, block.count, block.limit);
+        } else if constexpr (std::is_pointer_v<Rows>) {
+          return rows->slice(block.first, block.count);
         } else {
           return take(column, rows.subspan(block.first, block.count), block.limit);
         }
@@ -28,26 +32,41 @@ Column read_column(const StoredColumn& column, const InputRows& input, const Row
       input);
 }
 
-auto row_numbers(RowRange range, std::size_t first) {
-  return [first = range.first + first](std::size_t i) { return first + i; };
+Array<std::uint64_t> row_numbers(const InputRows& input, const RowBlock& block) {
+  if (const auto* edges = std::get_if<std::span<const EdgeIndex>>(&input)) {
+    return Array(edges->subspan(block.first, block.count));
+  }
+  if (const auto* range = std::get_if<RowRange>(&input)) {
+    return tabulate<std::uint64_t>(
+        block.count, [first = range->first + block.first](std::size_t i) { return first + i; });
+  }
+  const NodeIndex* nodes = std::get<std::span<const NodeIndex>>(input).data() + block.first;
+  return tabulate<std::uint64_t>(block.count, [nodes](std::size_t i) { return nodes[i]; });
 }
 
-template <class Index>
-auto row_numbers(std::span<const Index> rows, std::size_t first) {
-  return [rows = rows.data() + first](std::size_t i) { return std::uint64_t{rows[i]}; };
-}
-
-Operand input_node(std::size_t input, DataType type, std::string_view name,
+Operand input_node(std::size_t input, DataType type, std::string_view name, char mark,
                    decltype(ExpressionNode::kernel) kernel) {
   if (input >= Expression::max_inputs) {
-    fail(ErrorCode::limit, "an expression reads at most {} nodes and edges of a path",
+    fail(ErrorCode::limit, "an expression reads at most {} nodes, edges or columns of rows",
          Expression::max_inputs);
   }
   return std::make_shared<const ExpressionNode>(
       ExpressionNode{.type = type,
-                     .label = fmt::format("{}.{:?}", input, name),
+                     .label = fmt::format("{}{}{:?}", input, mark, name),
                      .kernel = std::move(kernel),
                      .inputs = std::uint64_t{1} << input});
+}
+
+Column as_vector(const Column& list) {
+  if (!list.type().is_number() || list.size() - 1 >= DataType::max_dim) {
+    fail(ErrorCode::schema, "expected a single value, or a vector of 1 to {} numbers, not a list",
+         DataType::max_dim);
+  }
+  const DataType type{Kind::float32, static_cast<std::uint32_t>(list.size())};
+  return copy_of(cast_lists(Lists::of_length(list.size(), 1, list.to_host(), {}), type,
+                            [](std::size_t, Verdict verdict) {
+                              fail(ErrorCode::argument, "bad vector: {}", describe(verdict));
+                            }));
 }
 
 ExpressionNode repeat(Column value) {
@@ -94,6 +113,9 @@ Array<std::uint8_t> both_valid(const Array<std::uint8_t>& a, const Array<std::ui
 }
 
 Expression Expression::constant(const Value& value) {
+  if (const auto* list = std::get_if<Column>(&value)) {
+    return Expression(constant_node(as_vector(*list)));
+  }
   ExpressionNode node = repeat(column_of({&value, 1}));
   node.untyped = std::holds_alternative<std::monostate>(value);
   return Expression(std::make_shared<const ExpressionNode>(std::move(node)));
@@ -102,26 +124,34 @@ Expression Expression::constant(const Value& value) {
 Expression Expression::column(std::size_t input, StoredColumn column, std::string_view name) {
   const DataType type = column.type();
   return Expression(input_node(
-      input, type, name, [input, column = std::move(column)](const auto&, const RowBlock& block) {
+      input, type, name, '.', [input, column = std::move(column)](const auto&, const RowBlock& block) {
         return read_column(column, block.inputs[input], block);
       }));
 }
 
 Expression Expression::edge_ids(std::size_t input, const EdgeIds& ids, std::string_view name) {
-  const auto kernel = [=](const ExpressionNode& node, const RowBlock& block) {
-    return std::visit(
-        [&](const auto& rows) {
-          const auto row = row_numbers(rows, block.first);
-          const EdgeIdView view = ids.view();
-          Buffer<std::uint8_t> valid(block.count);
-          fill_rows(valid.data(), block.count, [=](std::size_t i) { return row(i) < view.size; });
-          return make_rows<std::uint64_t>(node.type, block.count, valid.finish(),
-                                          [=](std::size_t i) { return view.id(row(i)); });
-        },
-        block.inputs[input]);
-  };
-  return Expression(input_node(input, {Kind::int64}, name, kernel));
+  return computed(input, {Kind::int64}, name, [ids](std::span<const std::uint64_t> rows) {
+    const EdgeIdView view = ids.view();
+    Buffer<std::uint8_t> valid(rows.size());
+    fill_rows(valid.data(), rows.size(), [=](std::size_t i) { return rows[i] < view.size; });
+    return make_rows<std::uint64_t>({Kind::int64}, rows.size(), valid.finish(),
+                                    [=](std::size_t i) { return view.id(rows[i]); });
+  });
 }
+
+Expression Expression::computed(std::size_t input, DataType type, std::string_view name,
+                                std::function<Column(std::span<const std::uint64_t>)> values) {
+  return Expression(input_node(input, type, name, ':',
+                               [input, values = std::move(values)](const auto&, const auto& block) {
+                                 return values(row_numbers(block.inputs[input], block));
+                               }));
+}
+
+Expression Expression::given(std::size_t input, DataType type, std::string_view name) {
+  return column(input, null_column(type, 0), name);
+}
+
+bool Expression::is_constant() const { return node_->constant.has_value(); }
 
 DataType Expression::type() const { return node_->type; }
 
@@ -138,11 +168,13 @@ std::string Expression::key() const {
 Column Expression::evaluate(std::span<const InputRows> inputs, std::size_t count,
                             MemoryLimit limit) const {
   limit.require(count, node_->type.width());
-  if (node_->operands.empty()) return node_->run({inputs, 0, count, limit});
+  if (node_->operands.empty() || count <= block_rows) return node_->run({inputs, 0, count, limit});
   ColumnBuilder results(node_->type);
   parallel_in_order(count, block_rows, [&](std::size_t begin, std::size_t end, InTurn in_turn) {
     const Column rows = node_->run({inputs, begin, end - begin});
-    in_turn([&] { results.append(rows); });
+    in_turn([&] {
+      results.append(rows);
+    });
   });
   return results.finish();
 }

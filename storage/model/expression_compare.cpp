@@ -162,7 +162,7 @@ Expression Expression::compare(Comparison comparison, const Expression& left,
     std::swap(a, b);
     comparison = mirrored[static_cast<std::size_t>(comparison)];
   }
-  if (b->constant && !b->is_null_constant() && a->type != b->type) {
+  if (b->constant && !b->is_null_constant() && a->type != b->type && !b->type.is_vector()) {
     ColumnBuilder converted(a->type);
     if (append_as(converted, a->type, value_at(*b->constant, 0))) {
       b = constant_node(converted.finish());

@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t longest_shown = 60;
 constexpr std::size_t most_listed = 12;
 
+thread_local NameProbe* probe = nullptr;
+
 // Edits from one name to the other, ignoring case, where swapping neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto same = [&](std::size_t i, std::size_t j) {
@@ -47,8 +49,21 @@ std::string in_quotes(std::string_view text) {
   return fmt::format("{:?}...", text.substr(0, cut));
 }
 
+NameProbe::NameProbe(std::string_view name) : name_(name) { probe = this; }
+
+NameProbe::~NameProbe() { probe = nullptr; }
+
+bool NameProbe::is_on() { return probe != nullptr; }
+
+void NameProbe::offer(std::string_view what, std::string_view name,
+                      std::span<const std::string_view> known) {
+  if (probe == nullptr || name != probe->name_) return;
+  probe->offers.push_back({std::string(what), {known.begin(), known.end()}});
+}
+
 std::string no_such(std::string_view what, std::string_view name,
                     std::span<const std::string_view> known) {
+  NameProbe::offer(what, name, known);
   std::string message = fmt::format("no {} {}", what, in_quotes(name));
   const std::string_view start = name.substr(0, longest_shown);
   const std::string_view* nearest = nullptr;

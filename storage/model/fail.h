@@ -27,6 +27,31 @@ std::string in_quotes(std::string_view text);
 std::string no_such(std::string_view what, std::string_view name,
                     std::span<const std::string_view> known);
 
+/// While it lives, learns what would have been accepted in place of one name on this thread. That is
+/// how an unfinished statement is completed by the code that checks finished ones.
+class NameProbe {
+ public:
+  struct Offer {
+    std::string what;
+    std::vector<std::string> known;
+  };
+
+  explicit NameProbe(std::string_view name);
+  NameProbe(const NameProbe&) = delete;
+  NameProbe& operator=(const NameProbe&) = delete;
+  ~NameProbe();
+
+  static bool is_on();
+  /// As no_such does.
+  static void offer(std::string_view what, std::string_view name,
+                    std::span<const std::string_view> known);
+
+  std::vector<Offer> offers;
+
+ private:
+  std::string_view name_;
+};
+
 /// The choice that `name` stands for. Throws ErrorCode::argument if there is none.
 template <class T>
 T choose(std::string_view what, std::string_view name,

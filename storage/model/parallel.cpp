@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "storage/model/fail.h"
+#include "storage/model/watch.h"
 
 namespace hopyard {
 namespace {
@@ -43,17 +44,20 @@ tbb::task_arena& arena(int threads) {
 void run_blocks(std::size_t count, std::size_t grain, std::atomic<bool>& failed,
                 FunctionRef<void(std::size_t, std::size_t)> body) {
   const int threads = count <= grain || works_alone ? 1 : num_threads();
+  Watch* const watch = count <= grain ? nullptr : Watched::of_loops();
+  const auto run_block = [&](std::size_t begin) {
+    if (watch != nullptr) watch->check();
+    body(begin, std::min(count, begin + grain));
+  };
   if (threads == 1) {
-    for (std::size_t begin = 0; begin < count; begin += grain) {
-      body(begin, std::min(count, begin + grain));
-    }
+    for (std::size_t begin = 0; begin < count; begin += grain) run_block(begin);
     return;
   }
   alignas(64) std::atomic<std::size_t> next{0};
   const auto work = [&](std::size_t) {
     try {
       for (std::size_t begin = 0; !failed && (begin = next.fetch_add(grain)) < count;) {
-        body(begin, std::min(count, begin + grain));
+        run_block(begin);
       }
     } catch (...) {
       failed = true;

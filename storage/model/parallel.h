@@ -1,5 +1,5 @@
 // The one parallel loop. A loop of a single block stays on the calling thread. If a body throws,
-// the loop ends early and throws the same exception.
+// or the caller's Watch does between blocks, the loop ends early and throws the same exception.
 #pragma once
 
 #include <cstddef>

@@ -5,6 +5,7 @@
 #include "storage/commit/source/files_module.h"
 #include "storage/commit/source/paths.h"
 #include "storage/model/fail.h"
+#include "storage/model/watch.h"
 
 namespace hopyard {
 
@@ -73,6 +74,7 @@ std::optional<RowBatch> RowReader::next() {
   State& state = *state_;
   const auto bad_row = [&](auto reason) { state.refuse(state.skips_bad_rows(), reason); };
   while (state.batches) {
+    Watched::check();
     std::optional<RowBatch> batch = state.batches->next(bad_row);
     if (!batch) {
       state.open_next_file();

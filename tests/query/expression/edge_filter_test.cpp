@@ -6,7 +6,7 @@
 #include <array>
 #include <set>
 
-#include "query/language/run.h"
+#include "query/language/binder/edge_filter.h"
 
 namespace hopyard {
 namespace {

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "python/module/module.h"
+
+namespace hopyard::python {
+
+/// Stops native work at Ctrl-C, after `timeout` seconds, or when the event `cancel` is set.
+class Stopper {
+ public:
+  Stopper(nb::handle timeout, nb::handle cancel);
+  Stopper(const Stopper&) = delete;
+  Stopper& operator=(const Stopper&) = delete;
+
+  /// Gives work(interrupt), which must let go of the GIL. If Python code raised meanwhile, as the
+  /// handler of Ctrl-C does, raises that.
+  auto run(auto work) {
+    try {
+      return work(interrupt_);
+    } catch (const Error&) {
+      if (PyErr_Occurred() != nullptr) throw nb::python_error();
+      throw;
+    }
+  }
+  auto without_gil(auto work) {
+    return run([&](const Interrupt& own) { return python::without_gil([&] { return work(own); }); });
+  }
+
+ private:
+  bool should_stop() const;
+
+  nb::handle cancel_;
+  PyThreadState* state_ = PyThreadState_Get();
+  Interrupt interrupt_;
+};
+
+}  // namespace hopyard::python

@@ -1,0 +1,106 @@
+#include "query/api/hosts.h"
+
+#include "query/language/run.h"
+
+namespace hopyard::detail {
+namespace {
+
+[[noreturn]] void refuse_write() {
+  fail(ErrorCode::state, "a snapshot cannot be changed; run this with the database's execute");
+}
+
+}  // namespace
+
+Result SnapshotHost::run(std::string_view text, const Params& params,
+                         std::optional<std::uint64_t> seed, const Interrupt& interrupt,
+                         const std::function<void(const Result&)>& each) {
+  std::optional<Result> last;
+  run_script(*this, text, params, seed, interrupt, [&](Answer answer) {
+    last = make_result(std::move(answer));
+    if (each) each(*last);
+  });
+  return *std::move(last);
+}
+
+std::optional<Commit> SnapshotHost::submit(std::vector<Operation> /*operations*/) { refuse_write(); }
+
+std::unique_lock<std::recursive_mutex> SnapshotHost::lock_changes() { refuse_write(); }
+
+void SnapshotHost::control(ast::Control /*word*/) { refuse_write(); }
+
+ImportReport SnapshotHost::import_rows(bool /*edges*/, std::string_view /*type*/,
+                                       const Source& /*source*/, const ImportOptions& /*options*/) {
+  refuse_write();
+}
+
+void SnapshotHost::export_rows(Answer, const std::string&, const std::optional<std::string>&, bool) {
+  fail(ErrorCode::query, "EXPORT is not built yet");
+}
+
+void PendingWrites::add(Operation operation) {
+  if (const auto* change = std::get_if<SchemaChange>(&operation)) {
+    if (!altered_) altered_ = backend()->graph().generation->catalog();
+    (*change)(*altered_);
+  }
+  operations_.push_back(std::move(operation));
+}
+
+Commit PendingWrites::commit() const {
+  const std::shared_ptr<DatabaseState> database = database_.lock();
+  if (!database) fail(ErrorCode::state, "the database is closed");
+  return database->writer().commit(operations_);
+}
+
+std::optional<Commit> PendingWrites::submit(std::vector<Operation> operations) {
+  for (Operation& operation : operations) add(std::move(operation));
+  return std::nullopt;
+}
+
+void PendingWrites::control(ast::Control /*word*/) {
+  fail(ErrorCode::state, "this is a transaction already; end it with its commit or rollback");
+}
+
+ImportReport PendingWrites::import_rows(bool /*edges*/, std::string_view /*type*/,
+                                        const Source& /*source*/, const ImportOptions& /*options*/) {
+  fail(ErrorCode::state, "an import is a commit of its own; run it outside the transaction");
+}
+
+DatabaseHost::~DatabaseHost() {
+  if (has_begun_ && std::uncaught_exceptions() > exceptions_) database_->set_begun(nullptr);
+}
+
+SharedBackend DatabaseHost::backend() {
+  return pending_ ? pending_->backend() : database_->query_backend();
+}
+
+const Schema* DatabaseHost::altered_schema() {
+  return pending_ ? pending_->altered_schema() : nullptr;
+}
+
+std::optional<Commit> DatabaseHost::submit(std::vector<Operation> operations) {
+  Writer& writer = database_->writer();
+  return pending_ ? pending_->submit(std::move(operations)) : writer.commit(operations);
+}
+
+std::unique_lock<std::recursive_mutex> DatabaseHost::lock_changes() {
+  return pending_ ? pending_->lock_changes() : database_->lock_changes();
+}
+
+void DatabaseHost::control(ast::Control word) {
+  database_->writer();
+  const bool begins = word == ast::Control::begin;
+  if (begins && pending_) fail(ErrorCode::state, "a transaction is open; COMMIT or ROLLBACK first");
+  if (!begins && !pending_) fail(ErrorCode::state, "no transaction is open on this thread");
+  const std::shared_ptr<PendingWrites> ended = std::exchange(
+      pending_, begins ? std::make_shared<PendingWrites>(database_, backend()) : nullptr);
+  database_->set_begun(pending_);
+  has_begun_ = begins;
+  if (word == ast::Control::commit) ended->commit();
+}
+
+ImportReport DatabaseHost::import_rows(bool edges, std::string_view type, const Source& source,
+                                       const ImportOptions& options) {
+  return database_->import_rows(edges, type, source, options);
+}
+
+}  // namespace hopyard::detail

@@ -1,0 +1,87 @@
+// What statements run against: a snapshot, a transaction or a database.
+#pragma once
+
+#include <hopyard/result.h>
+
+#include <functional>
+
+#include "query/api/database_state.h"
+#include "query/language/host.h"
+
+namespace hopyard::detail {
+
+Result make_result(Answer answer);
+
+/// Refuses every write, unless a subclass takes it.
+class SnapshotHost : public Host {
+ public:
+  explicit SnapshotHost(SharedBackend backend) : backend_(std::move(backend)) {}
+
+  /// Runs the text, shows each answer to `each` if that is set, and returns the last.
+  Result run(std::string_view text, const Params& params, std::optional<std::uint64_t> seed,
+             const Interrupt& interrupt, const std::function<void(const Result&)>& each = {});
+
+  SharedBackend backend() override { return backend_; }
+  const Schema* altered_schema() override { return nullptr; }
+  std::optional<Commit> submit(std::vector<Operation> operations) override;
+  std::unique_lock<std::recursive_mutex> lock_changes() override;
+  void control(ast::Control word) override;
+  ImportReport import_rows(bool edges, std::string_view type, const Source& source,
+                           const ImportOptions& options) override;
+  void export_rows(Answer answer, const std::string& path, const std::optional<std::string>& format,
+                   bool overwrite) final;
+
+ private:
+  SharedBackend backend_;
+};
+
+/// An open transaction. It reads the version that it started from.
+class PendingWrites final : public SnapshotHost {
+ public:
+  PendingWrites(std::weak_ptr<DatabaseState> database, SharedBackend start)
+      : SnapshotHost(std::move(start)), database_(std::move(database)) {}
+
+  const Schema& schema() { return altered_ ? altered_->schema : backend()->graph().schema; }
+  /// Throws, having added nothing, if a change to the types breaks a rule.
+  void add(Operation operation);
+  Commit commit() const;
+
+  const Schema* altered_schema() override { return &schema(); }
+  std::optional<Commit> submit(std::vector<Operation> operations) override;
+  std::unique_lock<std::recursive_mutex> lock_changes() override { return {}; }
+  void control(ast::Control word) override;
+  ImportReport import_rows(bool edges, std::string_view type, const Source& source,
+                           const ImportOptions& options) override;
+
+ private:
+  std::weak_ptr<DatabaseState> database_;
+  std::optional<Catalog> altered_;  // The types with the changes so far, if there are any.
+  std::vector<Operation> operations_;
+};
+
+/// One call of Database::execute. If that fails, a transaction that it began is rolled back, so
+/// that later writes cannot vanish into it.
+class DatabaseHost final : public SnapshotHost {
+ public:
+  explicit DatabaseHost(std::shared_ptr<DatabaseState> database)
+      : SnapshotHost(nullptr), database_(std::move(database)) {}
+  DatabaseHost(const DatabaseHost&) = delete;
+  DatabaseHost& operator=(const DatabaseHost&) = delete;
+  ~DatabaseHost() override;
+
+  SharedBackend backend() override;
+  const Schema* altered_schema() override;
+  std::optional<Commit> submit(std::vector<Operation> operations) override;
+  std::unique_lock<std::recursive_mutex> lock_changes() override;
+  void control(ast::Control word) override;
+  ImportReport import_rows(bool edges, std::string_view type, const Source& source,
+                           const ImportOptions& options) override;
+
+ private:
+  std::shared_ptr<DatabaseState> database_;
+  std::shared_ptr<PendingWrites> pending_ = database_->begun();
+  bool has_begun_ = false;
+  int exceptions_ = std::uncaught_exceptions();
+};
+
+}  // namespace hopyard::detail

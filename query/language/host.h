@@ -1,0 +1,50 @@
+// What statements run against, and what they give.
+#pragma once
+
+#include <mutex>
+
+#include "query/language/executor/chain_run.h"
+#include "storage/commit/editor.h"
+
+namespace hopyard {
+
+/// What one statement gave.
+struct Answer {
+  std::shared_ptr<const Backend> backend;  ///< Never null. After a write, the version it made.
+  std::uint64_t seed = 0;
+  std::unique_ptr<const ChainRun> run;  ///< For a chain, which then has the rows.
+  Table rows;
+  std::string message;
+  std::optional<ImportReport> report;
+};
+
+/// A host that only reads throws from all that writes.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  /// The version to read. Each statement asks again.
+  virtual std::shared_ptr<const Backend> backend() = 0;
+  /// The types as writes find them, where that is not as the backend has them.
+  virtual const Schema* altered_schema() = 0;
+
+  /// Gives the commit, unless the operations have joined an open transaction.
+  virtual std::optional<Commit> submit(std::vector<Operation> operations) = 0;
+  /// Keeps other statements that read and then write from running while this is held.
+  virtual std::unique_lock<std::recursive_mutex> lock_changes() = 0;
+  virtual void control(ast::Control word) = 0;
+  virtual ImportReport import_rows(bool edges, std::string_view type, const Source& source,
+                                   const ImportOptions& options) = 0;
+  virtual void export_rows(Answer answer, const std::string& path,
+                           const std::optional<std::string>& format, bool overwrite) = 0;
+};
+
+/// What the statements of one call share.
+struct ScriptCall {
+  Host& host;
+  std::shared_ptr<const ast::Script> script;
+  const Parameters& parameters;
+  Watch& watch;
+};
+
+}  // namespace hopyard
