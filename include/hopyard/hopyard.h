@@ -5,6 +5,7 @@
 #include <hopyard/database.h>
 #include <hopyard/device.h>
 #include <hopyard/error.h>
+#include <hopyard/output.h>
 #include <hopyard/runtime.h>
 #include <hopyard/snapshot.h>
 #include <hopyard/transaction.h>

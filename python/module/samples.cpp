@@ -1,6 +1,8 @@
 // Layers, Subgraph, Negatives and unique_and_compact.
 #include "python/module/samples.h"
 
+#include <hopyard/output.h>
+
 #include "python/module/device_arrays.h"
 #include "python/module/elements.h"
 
@@ -124,6 +126,10 @@ void bind_subgraph(nb::module_& module) {
                                   to_array(std::move(csr.indices)));
           },
           "edge"_a, "(indptr, indices), with a row for each local node.")
+      .def(
+          "to_dot",
+          [](const PySubgraph& self) { return without_gil([&] { return to_dot(self.get()); }); },
+          "For Graphviz: seeds have a heavy outline, and edges point the way they are stored.")
       .def_prop_ro(
           "seed", [](const PySubgraph& self) { return self.get().seed(); }, "Replays the sample.")
       .def("__repr__", [](const PySubgraph& self) {

@@ -53,6 +53,8 @@ class ParquetFile {
 struct FileFormats {
   bool (*is_parquet)(const std::string& path);
   std::unique_ptr<ParquetFile> (*open_parquet)(const std::string& path);
+  /// Takes the stream over.
+  void (*write_parquet)(ArrowArrayStream* stream, const std::string& path);
 
   /// A plain, gzip or zstd file as UTF-8, without a byte-order mark. An empty `encoding` means
   /// UTF-8, or UTF-16 after its mark.

@@ -7,6 +7,7 @@ namespace hopyard {
 
 bool is_parquet(const std::string& path);
 std::unique_ptr<ParquetFile> open_parquet(const std::string& path);
+void write_parquet(ArrowArrayStream* stream, const std::string& path);
 std::unique_ptr<ByteStream> open_text(const std::string& path, const std::string& encoding);
 std::size_t whole_records(std::string_view text, CsvDialect dialect);
 std::size_t first_record(std::string_view text, CsvDialect dialect);

@@ -50,6 +50,7 @@ def test_a_subgraph_numbers_seeds_first_and_expands_each_node_once(shop):
     assert sub.edge_counts["buy"].tolist() == [1, 0, 3]
     assert sub.hops["item"].tolist() == [1, 3, 3]
     assert [part.tolist() for part in sub.csr("buy")] == [[0, 1, 4], [0, 0, 1, 2]]
+    assert sub.to_dot().count(" -> ") == 4
 
 
 def test_seeds_by_type_and_fanouts_by_edge(shop):

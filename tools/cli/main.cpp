@@ -8,7 +8,7 @@
 #include <ranges>
 
 #include "tools/cli/commands.h"
-#include "tools/cli/json.h"
+#include "tools/cli/parameter.h"
 
 namespace hopyard::cli {
 namespace {

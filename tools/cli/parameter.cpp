@@ -1,8 +1,6 @@
-#include "tools/cli/json.h"
+#include "tools/cli/parameter.h"
 
 #include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
-#include <boost/locale/encoding_utf.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -11,21 +9,6 @@ namespace hopyard::cli {
 namespace {
 
 namespace json = boost::json;
-
-// From a number or a vector as Column::text spells it.
-std::string finite_or_null(std::string_view text) {
-  std::string numbers;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view rest = text.substr(at + (text[at] == '-' ? 1 : 0));
-    if (rest.starts_with("nan") || rest.starts_with("inf")) {
-      numbers += "null";
-      at = text.size() - rest.size() + 3;
-    } else {
-      numbers += text[at++];
-    }
-  }
-  return numbers;
-}
 
 template <class T>
 Column to_list(const json::array& items, auto convert) {
@@ -60,18 +43,6 @@ Column to_list(const json::array& items) {
 }
 
 }  // namespace
-
-std::string json_string(std::string_view text) {
-  const std::string valid = boost::locale::conv::utf_to_utf<char>(std::string(text));
-  return json::serialize(json::string_view(valid));
-}
-
-std::string json_cell(const Column& column, std::size_t row) {
-  if (column.is_null(row)) return "null";
-  const Kind kind = column.type().kind;
-  const std::string text = column.text(row);
-  return kind == Kind::string || kind == Kind::timestamp ? json_string(text) : finite_or_null(text);
-}
 
 Value parse_parameter(std::string_view text) {
   json::parse_options options;
