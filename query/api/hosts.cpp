@@ -1,5 +1,7 @@
 #include "query/api/hosts.h"
 
+#include <hopyard/output.h>
+
 #include "query/language/run.h"
 
 namespace hopyard::detail {
@@ -33,8 +35,9 @@ ImportReport SnapshotHost::import_rows(bool /*edges*/, std::string_view /*type*/
   refuse_write();
 }
 
-void SnapshotHost::export_rows(Answer, const std::string&, const std::optional<std::string>&, bool) {
-  fail(ErrorCode::query, "EXPORT is not built yet");
+void SnapshotHost::export_rows(Answer answer, const std::string& path,
+                               const std::optional<std::string>& format, bool overwrite) {
+  write_file(make_result(std::move(answer)), path, {format, overwrite});
 }
 
 void PendingWrites::add(Operation operation) {

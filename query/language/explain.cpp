@@ -38,10 +38,9 @@ class Explainer {
   Explainer(const Backend& backend, const Profile* profile)
       : schema_(backend.graph().schema), profile_(profile) {}
 
-  void add_source(const plan::Source& source, const Backend& backend) {
+  void add_source(const plan::Source& source) {
     const char* elements = std::holds_alternative<plan::PathNode>(source.element) ? "nodes" : "edges";
-    Notes notes = {fmt::format("{} {}", source.ids != nullptr ? "look up" : "scan", elements)};
-    if (backend.device() != nullptr) notes.push_back("draws on " + backend.device()->name());
+    const Notes notes = {fmt::format("{} {}", source.ids != nullptr ? "look up" : "scan", elements)};
     add(&source, on_one_line(source.text), notes);
   }
 
@@ -164,7 +163,7 @@ class Explainer {
 
 Table explain(const plan::Chain& chain, const Backend& backend, const Profile* profile) {
   Explainer explainer(backend, profile);
-  explainer.add_source(chain.source, backend);
+  explainer.add_source(chain.source);
   for (const plan::Stage& stage : chain.stages) explainer.add_stage(stage);
   return explainer.finish();
 }

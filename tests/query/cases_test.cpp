@@ -1,9 +1,10 @@
-// Runs each file of cases/ on a database of its own, which shop/create.hql has filled.
+// Runs each file of cases/ on a database of its own, on each backend, which shop/create.hql has filled.
 //
 // Blank lines separate the cases, and a line that starts with # is a comment. A case is
 // statements, a line of ----, and what the last one gives: a heading and rows with | between the
 // cells, a write's message, or "error CODE: " and the start of the error's text.
 #include <gtest/gtest.h>
+#include <hopyard/device.h>
 #include <hopyard/error.h>
 
 #include <array>
@@ -64,9 +65,16 @@ std::string describe(const Error& error) {
          error.what();
 }
 
-class Cases : public testing::TestWithParam<std::string> {
+class Cases : public testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
-  void SetUp() override { fs::current_path(here / "shop"); }
+  void SetUp() override {
+    try {
+      Device::find(std::get<1>(GetParam()));
+    } catch (const Error& error) {
+      GTEST_SKIP() << error.what();
+    }
+    fs::current_path(here / "shop");
+  }
   void TearDown() override { fs::current_path(started_in_); }
 
  private:
@@ -74,7 +82,8 @@ class Cases : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(Cases, GiveWhatTheFileSays) {
-  ScratchDatabase database;
+  const auto& [file, device] = GetParam();
+  ScratchDatabase database({.queries = {device}});
   std::ifstream create("create.hql");
   database->execute(std::string(std::istreambuf_iterator<char>(create), {}));
   const Params params = {{"ids", Column{8, 7}},
@@ -83,7 +92,7 @@ TEST_P(Cases, GiveWhatTheFileSays) {
                          {"new_year", Timestamp{1'767'225'600'000'000'000}},
                          {"injection", std::string("Oslo\" or true or \"")}};
 
-  const fs::path path = here / "cases" / (GetParam() + ".test");
+  const fs::path path = here / "cases" / (file + ".test");
   const std::vector<Case> cases = read_cases(path);
   ASSERT_FALSE(cases.empty());
   for (const auto& [line, statements, expected] : cases) {
@@ -106,8 +115,8 @@ std::vector<std::string> case_files() {
   return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(Query, Cases, testing::ValuesIn(case_files()),
-                         [](const auto& instance) { return instance.param; });
+INSTANTIATE_TEST_SUITE_P(Query, Cases, testing::Combine(testing::ValuesIn(case_files()), testing::Values("cpu", "emulated", "cuda")),
+    [](const auto& own) { return std::get<0>(own.param) + '_' + std::get<1>(own.param); });
 
 }  // namespace
 }  // namespace hopyard

@@ -9,11 +9,14 @@ namespace hopyard {
 /// An empty database that is removed with the object.
 class ScratchDatabase {
  public:
+  explicit ScratchDatabase(const OpenOptions& options = {})
+      : database_(Database::open(folder_.path(), options)) {}
+
   Database* operator->() { return &database_; }
 
  private:
   ScratchFolder folder_;
-  Database database_ = Database::open(folder_.path());
+  Database database_;
 };
 
 }  // namespace hopyard
