@@ -31,7 +31,8 @@ struct Limits {
 };
 
 /// Conditions that were given by edge name, for a call that follows `relations`. One that reads
-/// only the edge holds both ways, unless the other way has its own. Throws on one that is of no use.
+/// only the edge holds both ways, unless the other way has its own. Throws on one that is of no
+/// use.
 std::vector<Limits::Condition> spread_conditions(const Schema& schema,
                                                  std::span<const Relation> relations,
                                                  std::vector<Limits::Condition> given);

@@ -36,8 +36,7 @@ PairSet positives(const NodeSelection& from, const NodeSelection& to, bool undir
   return PairSet(std::move(pairs));
 }
 
-LabeledPairs label_pairs(const SampledSubgraph& sampled, Relation relation,
-                                 LinkSeeds seeds) {
+LabeledPairs label_pairs(const SampledSubgraph& sampled, Relation relation, LinkSeeds seeds) {
   const auto seed_index = [&](std::uint32_t type) {
     return std::ranges::find(sampled.nodes, type, &SampledSubgraph::NodeSet::type)
         ->seed_index.to_host();

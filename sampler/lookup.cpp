@@ -25,27 +25,27 @@ Array<Index> rows_of(std::span<const std::int64_t> numbers, Find find, Missing m
 
 NodeSelection find_nodes(const Graph& graph, std::uint32_t type, const Column& given,
                          Missing missing) {
-    const Column ids = given.to_host();
-    const NodeType& declared = graph.schema.nodes[type];
-    NodeSelection found{.type = type, .shape = {ids.size()}};
-    if (ids.type() != DataType{declared.id_kind}) {
-      for (std::size_t i = 0; i < ids.size(); ++i) {
-        if (ids.is_null(i)) continue;
-        fail(ErrorCode::argument, "the ids of {} are {}, but {} is {}", in_quotes(declared.name),
-             DataType{declared.id_kind}.name(), in_quotes(ids.text(i)), ids.type().name());
-      }
-      found.index = Buffer<NodeIndex>(ids.size(), no_node).finish();
-      return found;
-    }
-    found.index = graph.nodes[type]->ids.find(ids);
-    if (missing == Missing::pad || all_below(std::span(found.index), no_node)) return found;
+  const Column ids = given.to_host();
+  const NodeType& declared = graph.schema.nodes[type];
+  NodeSelection found{.type = type, .shape = {ids.size()}};
+  if (ids.type() != DataType{declared.id_kind}) {
     for (std::size_t i = 0; i < ids.size(); ++i) {
-      if (found.index[i] != no_node || is_padding(ids, i)) continue;
-      fail(ErrorCode::unknown_id, "no {} node has the id {} (at position {})",
-           in_quotes(declared.name),
-           declared.id_kind == Kind::string ? in_quotes(ids.string(i)) : ids.text(i), i);
+      if (ids.is_null(i)) continue;
+      fail(ErrorCode::argument, "the ids of {} are {}, but {} is {}", in_quotes(declared.name),
+           DataType{declared.id_kind}.name(), in_quotes(ids.text(i)), ids.type().name());
     }
+    found.index = Buffer<NodeIndex>(ids.size(), no_node).finish();
     return found;
+  }
+  found.index = graph.nodes[type]->ids.find(ids);
+  if (missing == Missing::pad || all_below(std::span(found.index), no_node)) return found;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (found.index[i] != no_node || is_padding(ids, i)) continue;
+    fail(ErrorCode::unknown_id, "no {} node has the id {} (at position {})",
+         in_quotes(declared.name),
+         declared.id_kind == Kind::string ? in_quotes(ids.string(i)) : ids.text(i), i);
+  }
+  return found;
 }
 
 Array<NodeIndex> find_nodes_at(const Graph& graph, std::uint32_t type,

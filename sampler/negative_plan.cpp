@@ -53,7 +53,8 @@ NegativePlan plan_negatives(const Graph& graph, Relation relation, std::int64_t 
     }
     plan.weight = {WeightSource::Of::in_degree};
   }
-  if (strategy == NegativeStrategy::node_weight) plan.weight = find_neighbor_weight(graph, relation);
+  if (strategy == NegativeStrategy::node_weight)
+    plan.weight = find_neighbor_weight(graph, relation);
   return plan;
 }
 

@@ -43,7 +43,7 @@ struct MaskRules {
   HOPYARD_PORTABLE std::uint64_t words(std::size_t row) const {
     const bool is_masked = passing != nullptr || neighbor_times.exist() ||
                            !excluded.of(all.frontier.node(row)).empty() ||
- !barred.of(all.frontier.owner(row)).empty();
+                           !barred.of(all.frontier.owner(row)).empty();
     return is_masked ? all.narrowed[row].words() : 0;
   }
 

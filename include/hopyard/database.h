@@ -57,8 +57,8 @@ class Database {
   Database& operator=(Database&&) noexcept;
   ~Database();
 
-  /// Runs statements in order, and returns the last one's answer. None runs unless all parse; outside
-  /// BEGIN, each commits by itself. `each` sees every answer as it is made.
+  /// Runs statements in order, and returns the last one's answer. None runs unless all parse;
+  /// outside BEGIN, each commits by itself. `each` sees every answer as it is made.
   Result execute(std::string_view text, const Params& params = {},
                  std::optional<std::uint64_t> seed = {},
                  const std::function<void(const Result&)>& each = {},

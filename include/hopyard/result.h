@@ -31,7 +31,8 @@ class Result {
     Nodes nodes;
   };
 
-  /// The rows. Those that no step asked for are made on first use. A statement that only writes has no columns.
+  /// The rows. Those that no step asked for are made on first use. A statement that only writes has
+  /// no columns.
   const Table& table() const;
   std::size_t num_rows() const { return table().empty() ? 0 : table()[0].column.size(); }
   std::vector<std::string> aliases() const;
@@ -42,8 +43,8 @@ class Result {
   Edges edges(std::string_view alias) const;
   Subgraph subgraph(std::string_view alias) const;
   Walks walks(std::string_view alias) const;
-  /// For a chain that samples nodes hop by hop and does no more: its seeds, then each hop, with a row
-  /// for every slot of the level before. Otherwise empty.
+  /// For a chain that samples nodes hop by hop and does no more: its seeds, then each hop, with a
+  /// row for every slot of the level before. Otherwise empty.
   std::vector<Level> tree() const;
   /// Throws if the table has no such column.
   const Column& column(std::string_view name) const;

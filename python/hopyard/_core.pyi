@@ -84,7 +84,13 @@ class DeviceArray:
 
 class Database:
     def execute(
-        self, text: str, params: dict[str, Any] | None = None, seed: int | None = None, *, timeout: float | None = None, cancel: threading.Event | None = None
+        self,
+        text: str,
+        params: dict[str, Any] | None = None,
+        seed: int | None = None,
+        *,
+        timeout: float | None = None,
+        cancel: threading.Event | None = None,
     ) -> Result: ...
     @property
     def in_transaction(self) -> bool: ...
@@ -110,7 +116,13 @@ class Transaction:
     def update_edges(self, type: str, table: Any, **options: Any) -> None: ...
     def delete_edges(self, type: str, edges: Any, **options: Any) -> None: ...
     def execute(
-        self, text: str, params: dict[str, Any] | None = None, seed: int | None = None, *, timeout: float | None = None, cancel: threading.Event | None = None
+        self,
+        text: str,
+        params: dict[str, Any] | None = None,
+        seed: int | None = None,
+        *,
+        timeout: float | None = None,
+        cancel: threading.Event | None = None,
     ) -> Result: ...
     def drop(self, type: str) -> None: ...
     def add_column(
@@ -245,7 +257,13 @@ class Snapshot:
     ) -> Walks: ...
     def prepare(self, text: str) -> Query: ...
     def query(
-        self, text: str, params: dict[str, Any] | None = None, seed: int | None = None, *, timeout: float | None = None, cancel: threading.Event | None = None
+        self,
+        text: str,
+        params: dict[str, Any] | None = None,
+        seed: int | None = None,
+        *,
+        timeout: float | None = None,
+        cancel: threading.Event | None = None,
     ) -> Result: ...
 
 class Elements:
@@ -399,8 +417,25 @@ class Result:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 class Query:
-    def run(self, params: dict[str, Any] | None = None, seed: int | None = None, *, timeout: float | None = None, cancel: threading.Event | None = None) -> Result: ...
-    def batches(self, params: dict[str, Any] | None = None, *, prefetch: int = 4, rank: int = 0, world_size: int = 1, drop_last: bool = False, start: int = 0, seed: int | None = None) -> Batches: ...
+    def run(
+        self,
+        params: dict[str, Any] | None = None,
+        seed: int | None = None,
+        *,
+        timeout: float | None = None,
+        cancel: threading.Event | None = None,
+    ) -> Result: ...
+    def batches(
+        self,
+        params: dict[str, Any] | None = None,
+        *,
+        prefetch: int = 4,
+        rank: int = 0,
+        world_size: int = 1,
+        drop_last: bool = False,
+        start: int = 0,
+        seed: int | None = None,
+    ) -> Batches: ...
 
 class Batches:
     @property

@@ -17,9 +17,10 @@ ImportReport import_rows(Database& db, std::string_view type, nb::handle source,
 
 nb::object execute(Database& db, std::string_view text, nb::handle params, nb::handle seed,
                    nb::handle timeout, nb::handle cancel) {
-  return run_query(params, seed, timeout, cancel, [&](const auto& bound, auto given, const auto& interrupt) {
-    return without_gil([&] { return db.execute(text, bound, given, {}, interrupt); });
-  });
+  return run_query(
+      params, seed, timeout, cancel, [&](const auto& bound, auto given, const auto& interrupt) {
+        return without_gil([&] { return db.execute(text, bound, given, {}, interrupt); });
+      });
 }
 
 // Makes a snapshot with make(options).
@@ -72,7 +73,8 @@ void bind_database(nb::module_& module) {
                                 "A database folder. One process writes; any number read.");
   bind_transaction(module, database);
   database
-      .def("execute", execute, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(), nb::kw_only(), "timeout"_a = nb::none(), "cancel"_a = nb::none(),
+      .def("execute", execute, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(),
+           nb::kw_only(), "timeout"_a = nb::none(), "cancel"_a = nb::none(),
            "Runs statements, and returns the last one's answer. Outside BEGIN, each commits.")
       .def_prop_ro("in_transaction", &Database::in_transaction,
                    "Whether this thread has run a BEGIN that has not ended.")

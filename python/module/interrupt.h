@@ -22,7 +22,8 @@ class Stopper {
     }
   }
   auto without_gil(auto work) {
-    return run([&](const Interrupt& own) { return python::without_gil([&] { return work(own); }); });
+    return run(
+        [&](const Interrupt& own) { return python::without_gil([&] { return work(own); }); });
   }
 
  private:

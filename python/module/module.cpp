@@ -14,7 +14,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   // In the order of ErrorCode.
   constexpr std::array names = {"ArgumentError", "SchemaError",  "UnknownIdError", "DataError",
                                 "QueryError",    "LimitError",   "LockedError",    "StateError",
-                                "StorageError",  "CorruptError", "DeviceError",    "VersionGone", "Interrupted"};
+                                "StorageError",  "CorruptError", "DeviceError",    "VersionGone",
+                                "Interrupted"};
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {

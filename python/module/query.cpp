@@ -11,8 +11,9 @@ struct PyBatches {
 
 nb::object run(const Query& query, nb::handle params, nb::handle seed, nb::handle timeout,
                nb::handle cancel) {
-  return run_query(params, seed, timeout, cancel,
-                   [&](const auto&... given) { return without_gil([&] { return query.run(given...); }); });
+  return run_query(params, seed, timeout, cancel, [&](const auto&... given) {
+    return without_gil([&] { return query.run(given...); });
+  });
 }
 
 PyBatches batches(const Query& query, nb::handle params, nb::handle prefetch, nb::handle rank,
@@ -33,7 +34,8 @@ PyBatches batches(const Query& query, nb::handle params, nb::handle prefetch, nb
 nb::object next(PyBatches& self) {
   if (self.is_running) throw Error(ErrorCode::state, "another thread is taking a batch");
   self.is_running = true;
-  const std::unique_ptr<bool, void (*)(bool*)> done(&self.is_running, [](bool* own) { *own = false; });
+  const std::unique_ptr<bool, void (*)(bool*)> done(&self.is_running,
+                                                    [](bool* own) { *own = false; });
   std::optional<Result> batch =
       Stopper(nb::none(), nb::none()).without_gil([&](const Interrupt& interrupt) {
         return self.batches.next(interrupt);

@@ -19,7 +19,9 @@ nb::object run_query(nb::handle params, nb::handle seed, nb::handle timeout, nb:
   std::vector<nb::object> keep;
   const Params bound = read_params(params, keep);
   const std::optional<std::uint64_t> given = read_seed(seed);
-  return to_python(Stopper(timeout, cancel).run([&](const Interrupt& interrupt) { return run(bound, given, interrupt); }));
+  return to_python(Stopper(timeout, cancel).run([&](const Interrupt& interrupt) {
+    return run(bound, given, interrupt);
+  }));
 }
 
 }  // namespace hopyard::python

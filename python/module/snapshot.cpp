@@ -146,7 +146,8 @@ void bind_snapshot(nb::module_& module) {
       .def("view", view, nb::kw_only(), "before"_a = nb::none(), "where"_a = nb::none(),
            "exclude"_a = nb::none(), "inclusive"_a = false, "window"_a = nb::none(),
            "missing"_a = "error", "The same version without some edges, for every call on it.")
-      .def("query", query, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(), nb::kw_only(), "timeout"_a = nb::none(), "cancel"_a = nb::none(),
+      .def("query", query, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(), nb::kw_only(),
+           "timeout"_a = nb::none(), "cancel"_a = nb::none(),
            "Runs statements that only read, and returns the last one's answer.")
       .def("prepare", &Snapshot::prepare, "text"_a, nb::call_guard<ReleasedGil>(),
            "Parses and plans one chain, to run it many times or in batches.")

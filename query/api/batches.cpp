@@ -57,7 +57,8 @@ class Prefetcher {
     std::unique_lock lock(mutex_);
     while (taken_.wait(lock, stop, [&] { return batches_.size() < ahead_; }) &&
            !stop.stop_requested() && claimed_ < epoch_.size()) {
-      std::packaged_task<Answer()> task([&, batch = claimed_++] { return epoch_.run(batch, watch); });
+      std::packaged_task<Answer()> task(
+          [&, batch = claimed_++] { return epoch_.run(batch, watch); });
       batches_.push_back(task.get_future());
       lock.unlock();
       task();
@@ -81,7 +82,8 @@ class Prefetcher {
 struct Batches::State {
   State(Epoch all, const BatchOptions& options)
       : epoch(std::move(all)), first(options.start), next(first) {
-    if (options.prefetch != 0) prefetcher = std::make_unique<Prefetcher>(epoch, first, options.prefetch);
+    if (options.prefetch != 0)
+      prefetcher = std::make_unique<Prefetcher>(epoch, first, options.prefetch);
   }
   State(const State&) = delete;
   State& operator=(const State&) = delete;

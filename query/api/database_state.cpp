@@ -55,8 +55,7 @@ std::shared_ptr<const Graph> DatabaseState::latest_graph() {
   return graph;
 }
 
-SharedBackend DatabaseState::backend_on(const Device* device,
-                                                  std::optional<std::size_t> budget) {
+SharedBackend DatabaseState::backend_on(const Device* device, std::optional<std::size_t> budget) {
   const std::shared_ptr<const Graph> graph = latest_graph();
   if (device == nullptr) return make_backend(graph, limit_, device, budget);
   // Under a budget, an earlier base would keep the room that this one needs.

@@ -24,7 +24,9 @@ Result SnapshotHost::run(std::string_view text, const Params& params,
   return *std::move(last);
 }
 
-std::optional<Commit> SnapshotHost::submit(std::vector<Operation> /*operations*/) { refuse_write(); }
+std::optional<Commit> SnapshotHost::submit(std::vector<Operation> /*operations*/) {
+  refuse_write();
+}
 
 std::unique_lock<std::recursive_mutex> SnapshotHost::lock_changes() { refuse_write(); }
 
@@ -64,7 +66,8 @@ void PendingWrites::control(ast::Control /*word*/) {
 }
 
 ImportReport PendingWrites::import_rows(bool /*edges*/, std::string_view /*type*/,
-                                        const Source& /*source*/, const ImportOptions& /*options*/) {
+                                        const Source& /*source*/,
+                                        const ImportOptions& /*options*/) {
   fail(ErrorCode::state, "an import is a commit of its own; run it outside the transaction");
 }
 

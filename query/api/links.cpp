@@ -1,9 +1,10 @@
 // The calls of Snapshot for link prediction.
+#include "sampler/links.h"
+
 #include <hopyard/snapshot.h>
 
 #include "query/api/access.h"
 #include "query/api/arguments.h"
-#include "sampler/links.h"
 #include "storage/model/fail.h"
 
 namespace hopyard {

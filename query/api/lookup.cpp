@@ -1,9 +1,10 @@
 // The calls of Snapshot that find things.
+#include "sampler/lookup.h"
+
 #include <hopyard/snapshot.h>
 
 #include "query/api/access.h"
 #include "query/api/arguments.h"
-#include "sampler/lookup.h"
 #include "sampler/view.h"
 #include "storage/model/fail.h"
 
@@ -83,9 +84,8 @@ Nodes Snapshot::get_nodes_at(std::string_view type, std::span<const std::int64_t
                              Missing missing, const std::optional<Shape>& shape) const {
   const std::uint32_t position = schema().node_type(type);
   return detail::make_nodes(
-      backend_,
-      NodeSelection{position, find_nodes_at(backend_->graph(), position, index, missing),
-                    shape_for(index.size(), shape)});
+      backend_, NodeSelection{position, find_nodes_at(backend_->graph(), position, index, missing),
+                              shape_for(index.size(), shape)});
 }
 
 Nodes Snapshot::get_nodes_at(std::string_view type, const Array<std::int64_t>& index,
@@ -113,7 +113,8 @@ Edges Snapshot::get_edges(std::string_view type, std::span<const std::int64_t> e
                           Missing missing, const std::optional<Shape>& shape) const {
   const Relation relation = find_relation(schema(), type);
   return detail::make_edges(
-      backend_, relation, find_edges_by_id(backend_->graph(), relation.edge_type, edge_ids, missing),
+      backend_, relation,
+      find_edges_by_id(backend_->graph(), relation.edge_type, edge_ids, missing),
       shape_for(edge_ids.size(), shape));
 }
 

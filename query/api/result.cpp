@@ -50,7 +50,9 @@ Result::Item Result::operator[](std::string_view name) const {
   const Overloaded make{
       [&](NodeSelection nodes) -> Item { return detail::make_nodes(backend, std::move(nodes)); },
       [&](EdgeSelection edges) -> Item {
-        const auto as_given = [](auto& own) { return detail::SelectedEdges::Which(std::move(own)); };
+        const auto as_given = [](auto& own) {
+          return detail::SelectedEdges::Which(std::move(own));
+        };
         return detail::make_edges(backend, edges.relation, std::visit(as_given, edges.which),
                                   std::move(edges.shape));
       },

@@ -39,8 +39,8 @@ struct detail::SubgraphState {
 };
 
 Subgraph detail::make_subgraph(SharedBackend backend, SampledSubgraph sampled, std::uint64_t seed) {
-  return Access::make<Subgraph>(std::make_shared<SubgraphState>(
-      std::move(backend), std::move(sampled), seed));
+  return Access::make<Subgraph>(
+      std::make_shared<SubgraphState>(std::move(backend), std::move(sampled), seed));
 }
 
 std::vector<std::string> Subgraph::node_types() const {
@@ -110,8 +110,9 @@ std::optional<Matrix<std::int64_t>> Subgraph::pairs() const {
 }
 
 std::optional<Array<float>> Subgraph::pair_labels() const {
-  return state_->sampled.links ? std::optional(state_->sampled.links->labels.to(state_->backend->device()))
-                       : std::nullopt;
+  return state_->sampled.links
+             ? std::optional(state_->sampled.links->labels.to(state_->backend->device()))
+             : std::nullopt;
 }
 
 std::uint64_t Subgraph::seed() const { return state_->seed; }

@@ -55,7 +55,8 @@ void Transaction::upsert_nodes(std::string_view type, const Source& rows,
 }
 
 void Transaction::delete_nodes(std::string_view type, const Column& ids, OnMissing on_missing) {
-  add_rows(state(), type, RowUse::delete_nodes, {{"id", ids.to_host()}}, {.on_missing = on_missing});
+  add_rows(state(), type, RowUse::delete_nodes, {{"id", ids.to_host()}},
+           {.on_missing = on_missing});
 }
 
 void Transaction::add_edges(std::string_view type, const Source& rows,

@@ -36,8 +36,8 @@ Walks Snapshot::random_walk(const Nodes& seeds, const EdgeNames& meta_path, std:
 Walks detail::make_walks(SharedBackend backend, WalkPlan plan, Array<NodeIndex> index,
                          std::uint64_t seed) {
   const Shape shape{index.size() / (plan.length + 1), plan.length + 1};
-  return Access::make<Walks>(std::make_shared<WalksState>(std::move(backend), std::move(plan), shape,
-                                                          std::move(index), seed));
+  return Access::make<Walks>(std::make_shared<WalksState>(std::move(backend), std::move(plan),
+                                                          shape, std::move(index), seed));
 }
 
 const Shape& Walks::shape() const { return state_->shape; }

@@ -93,7 +93,9 @@ Completions complete(Host& host, std::string_view text) {
   const Unfinished unfinished(text);
   const std::string& quote = unfinished.quote;
   const std::string start =
-      std::string(text.substr(unfinished.begin, unfinished.word - unfinished.begin)).append(unknown) + quote;
+      std::string(text.substr(unfinished.begin, unfinished.word - unfinished.begin))
+          .append(unknown) +
+      quote;
   NameProbe probe(unknown);
   for (const char* next : {"", "()", " = null", ": null"}) {
     for (const char* tail : {"", " SET a = null", " TO ''"}) {

@@ -39,8 +39,10 @@ class Explainer {
       : schema_(backend.graph().schema), profile_(profile) {}
 
   void add_source(const plan::Source& source) {
-    const char* elements = std::holds_alternative<plan::PathNode>(source.element) ? "nodes" : "edges";
-    const Notes notes = {fmt::format("{} {}", source.ids != nullptr ? "look up" : "scan", elements)};
+    const char* elements =
+        std::holds_alternative<plan::PathNode>(source.element) ? "nodes" : "edges";
+    const Notes notes = {
+        fmt::format("{} {}", source.ids != nullptr ? "look up" : "scan", elements)};
     add(&source, on_one_line(source.text), notes);
   }
 
@@ -132,8 +134,12 @@ class Explainer {
         [&](const plan::Traverse& own) { return describe(own); },
         [&](const plan::Sample& own) { return describe(own); },
         [&](const plan::Order& own) { return Notes{describe(own)}; },
-        [](const plan::Negatives& own) { return Notes{fmt::format("draw {} negatives", own.drawing.k)}; },
-        [&](const plan::Filter&) { return Notes{step.text.empty() ? "skip what is gone" : "filter"}; },
+        [](const plan::Negatives& own) {
+          return Notes{fmt::format("draw {} negatives", own.drawing.k)};
+        },
+        [&](const plan::Filter&) {
+          return Notes{step.text.empty() ? "skip what is gone" : "filter"};
+        },
         [](const plan::Dedup&) { return Notes{"keep the first of each"}; },
         [](const plan::Limit& own) { return Notes{fmt::format("stop at {}", own.count)}; },
         [](const plan::Shuffle&) { return Notes{"shuffle"}; },
@@ -143,11 +149,14 @@ class Explainer {
 
   Notes describe(const plan::Output& output, plan::Stage::Pace pace) const {
     if (const auto* values = std::get_if<plan::Values>(&output.form)) {
-      return values->best ? Notes{describe(*values->best), "read their columns"} : Notes{"read columns"};
+      return values->best ? Notes{describe(*values->best), "read their columns"}
+                          : Notes{"read columns"};
     }
     const auto* aggregate = std::get_if<plan::Aggregate>(&output.form);
-    if (aggregate == nullptr) return {pace == plan::Stage::Pace::fused ? "reduce as drawn" : "reduce"};
-    if (aggregate->beyond) return {"count by the degrees of " + names_of(aggregate->beyond->relations)};
+    if (aggregate == nullptr)
+      return {pace == plan::Stage::Pace::fused ? "reduce as drawn" : "reduce"};
+    if (aggregate->beyond)
+      return {"count by the degrees of " + names_of(aggregate->beyond->relations)};
     return {aggregate->only_counts() ? "count" : aggregate->keys.empty() ? "aggregate" : "group"};
   }
 

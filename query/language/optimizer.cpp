@@ -16,18 +16,19 @@ std::string_view spanning(std::string_view a, std::string_view b) {
   return {std::min(a.begin(), b.begin()), std::max(a.end(), b.end())};
 }
 
-// Calls absorb(earlier, later) for neighbouring steps, and drops the later where it returns true.
-void merge_steps(Steps& steps, bool across_names, auto absorb) {
+// Calls absorb(earlier, names, later) for each two steps with only aliases between them, and drops
+// the later where it returns true.
+void merge_steps(Steps& steps, bool (*absorb)(Step&, std::span<Step>, const Step&)) {
   std::size_t kept = 0;
   Step* open = nullptr;
   for (Step& step : steps) {
-    if (open != nullptr && absorb(*open, step)) {
+    if (open != nullptr && absorb(*open, {open + 1, steps.data() + kept}, step)) {
       open->text = spanning(open->text, step.text);
       continue;
     }
     Step& own = steps[kept++];
     if (&own != &step) own = std::move(step);
-    if (!across_names || !own.is<plan::Name>()) open = &own;
+    if (!own.is<plan::Name>()) open = &own;
   }
   steps.resize(kept);
 }
@@ -67,14 +68,14 @@ void advance_limits(std::vector<Stage>& stages) {
   }
 }
 
-bool limit_order(Step& earlier, const Step& later) {
+bool limit_order(Step& earlier, std::span<Step> names, const Step& later) {
   auto* order = std::get_if<plan::Order>(&earlier.action);
   if (order == nullptr || !later.is<plan::Limit>() || later.is_batch()) return false;
   order->limit = std::min(order->limit, std::get<plan::Limit>(later.action).count);
   return true;
 }
 
-bool filter_rows(Step& earlier, const Step& later) {
+bool filter_rows(Step& earlier, std::span<Step> names, const Step& later) {
   auto* traverse = std::get_if<plan::Traverse>(&earlier.action);
   const auto* filter = std::get_if<plan::Filter>(&later.action);
   if (traverse == nullptr || filter == nullptr || traverse->hops.back().fanout != all_neighbors ||
@@ -88,8 +89,9 @@ bool filter_rows(Step& earlier, const Step& later) {
   return true;
 }
 
-// Hops reach the backend as one call, which can then refuse an oversized result before it draws any.
-bool join_hops(Step& earlier, const Step& later) {
+// Hops reach the backend as one call, which can then refuse an oversized result before it draws
+// any.
+bool join_hops(Step& earlier, std::span<Step> names, const Step& later) {
   auto* first = std::get_if<plan::Traverse>(&earlier.action);
   const auto* second = std::get_if<plan::Traverse>(&later.action);
   if (first == nullptr || second == nullptr || !first->restrictions.empty() ||
@@ -144,7 +146,8 @@ bool needs_all_paths(const Step& step) {
 bool fuse_reduction(Stage& stage) {
   const auto* output = std::get_if<plan::EmbeddingAgg>(&stage.output.form);
   const Steps& steps = stage.steps;
-  const auto fork = std::ranges::find_if(steps, &Step::is<plan::Traverse, plan::Negatives, plan::Each>);
+  const auto fork =
+      std::ranges::find_if(steps, &Step::is<plan::Traverse, plan::Negatives, plan::Each>);
   if (output == nullptr || !output->stored || fork == steps.end() || !fork->is<plan::Traverse>() ||
       !std::all_of(fork + 1, steps.end(), std::mem_fn(&Step::is<plan::Name>))) {
     return false;

@@ -133,6 +133,7 @@ struct Shuffle {
 struct Name {
   std::size_t alias = 0;
   Element element;
+  std::size_t later_hops = 0;  ///< That run before it, since they were joined to an earlier one.
 };
 
 struct Step;

@@ -49,7 +49,8 @@ std::shared_ptr<const PreparedChain::Planned> PreparedChain::make_plan(
   optimize(planned->chain, *backend_);
   for (const std::string& name : values.used()) {
     const Value& value = values.parameters().at(name);
-    planned->parameters.emplace_back(name, std::holds_alternative<Column>(value) ? Column() : value);
+    planned->parameters.emplace_back(name,
+                                     std::holds_alternative<Column>(value) ? Column() : value);
   }
   return planned;
 }
@@ -89,7 +90,8 @@ Epoch::Epoch(const PreparedChain& prepared, const Parameters& parameters,
   if (step_ == steps.size()) {
     fail(ErrorCode::query, "the chain has no batches; put batch(n) after its source");
   }
-  if (rank_ >= ranks_) fail(ErrorCode::argument, "rank {} is not below world_size {}", rank_, ranks_);
+  if (rank_ >= ranks_)
+    fail(ErrorCode::argument, "rank {} is not below world_size {}", rank_, ranks_);
   if (!options.seed && (ranks_ > 1 || options.start != 0) &&
       std::ranges::any_of(steps.first(step_), &plan::Step::is<plan::Shuffle>)) {
     fail(ErrorCode::argument, "give a seed, so that {} shuffles alike",
@@ -113,9 +115,9 @@ Answer Epoch::run(std::size_t batch, Watch& watch) const {
   const std::size_t round = saturating_product(batch_rows_, ranks_);
   const std::size_t rows = std::min(round, slots_.size() - batch * round);
   const std::size_t first = batch * round + rows / ranks_ * rank_ + std::min(rank_, rows % ranks_);
-  const Paths own = rows_.reordered(
-      tabulate<Slot>(rows / ranks_ + (rank_ < rows % ranks_ ? 1 : 0),
-                     [this, first](std::size_t i) { return slots_[first + i]; }));
+  const Paths own =
+      rows_.reordered(tabulate<Slot>(rows / ranks_ + (rank_ < rows % ranks_ ? 1 : 0),
+                                     [this, first](std::size_t i) { return slots_[first + i]; }));
   // The first batch is what a plain run gives.
   const std::size_t number = batch * ranks_ + rank_;
   const std::uint64_t seed =

@@ -56,9 +56,9 @@ void run_export(const ast::Export& statement, const ScriptCall& call, Answer& an
     return scope.has_aliases() ? scope.all_ids(offset) : scope.all_columns(offset);
   };
   Answer rows{answer.backend, answer.seed};
-  run_chain(type != nullptr ? bind(whole_type(answer.backend->graph().schema, *type), call, answer,
-                                   all_columns)
-                            : bind(std::get<ast::Chain>(statement.rows), call, answer, all_columns),
+  run_chain(type != nullptr
+                ? bind(whole_type(answer.backend->graph().schema, *type), call, answer, all_columns)
+                : bind(std::get<ast::Chain>(statement.rows), call, answer, all_columns),
             call, rows);
   const std::size_t count = rows.run->table()[0].column.size();
   blaming(statement.path.offset, [&] {
@@ -78,7 +78,8 @@ Answer run_statement(const ast::Statement& statement, const ScriptCall& call, st
       [&](const ast::Explain& own) { run_explain(own, call, answer); },
       [&](const ast::Export& own) { run_export(own, call, answer); },
       [&](ast::Show what) {
-        answer.rows = (what == ast::Show::schema ? schema_table : stats_table)(answer.backend->graph());
+        answer.rows =
+            (what == ast::Show::schema ? schema_table : stats_table)(answer.backend->graph());
       },
       [&](const ast::Write& write) {
         run_write(write, call, answer);
@@ -98,8 +99,9 @@ void run_chain(plan::Chain chain, const ScriptCall& call, Answer& answer) {
   optimize(chain, *answer.backend);
   const Watched watched(&call.watch);
   Paths source = find_source(chain, *answer.backend, call.parameters);
-  answer.run = std::make_unique<const ChainRun>(std::make_shared<const plan::Chain>(std::move(chain)),
-                                                answer.backend, answer.seed, std::move(source));
+  answer.run =
+      std::make_unique<const ChainRun>(std::make_shared<const plan::Chain>(std::move(chain)),
+                                       answer.backend, answer.seed, std::move(source));
 }
 
 void run_script(Host& host, std::string_view text, const Parameters& parameters,

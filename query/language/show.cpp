@@ -18,7 +18,8 @@ struct Bucket {
 
 std::array<Bucket, 64> histogram(const Graph& graph, Relation relation) {
   std::array<Bucket, 64> buckets;
-  for (const std::int64_t degree : row_sizes(graph, relation, graph.nodes[relation.from]->ids.rows())) {
+  for (const std::int64_t degree :
+       row_sizes(graph, relation, graph.nodes[relation.from]->ids.rows())) {
     Bucket& own = buckets[std::bit_width(static_cast<std::uint64_t>(degree))];
     own = {own.nodes + 1, std::min(own.least, degree), std::max(own.most, degree)};
   }

@@ -15,7 +15,8 @@ const char* kind_name(bool is_edge) { return is_edge ? "edge" : "node"; }
 // Each statement gives its message.
 class Writes {
  public:
-  Writes(const ScriptCall& call, Answer& answer) : call_(call), values_(call.parameters), answer_(answer) {}
+  Writes(const ScriptCall& call, Answer& answer)
+      : call_(call), values_(call.parameters), answer_(answer) {}
 
   std::string operator()(const ast::Create& create) {
     const bool is_edge = std::holds_alternative<EdgeType>(create.type);
@@ -38,7 +39,8 @@ class Writes {
     const bool is_edge = is_edge_type(schema(), alter.type);
     const std::string& type = alter.type.name;
     const ColumnDef& column = alter.column;
-    const std::string what = fmt::format("the column {} of {}", in_quotes(column.name), in_quotes(type));
+    const std::string what =
+        fmt::format("the column {} of {}", in_quotes(column.name), in_quotes(type));
     return blaming(alter.column_offset, [&] {
       if (alter.action == ast::Alter::Action::add) {
         return submit("added " + what, std::bind_back(add_column, type, column));
@@ -48,7 +50,8 @@ class Writes {
       if (alter.action == ast::Alter::Action::drop) {
         return submit("dropped " + what, std::bind_back(drop_column, type, column.name));
       }
-      return submit("set the role of " + what, std::bind_back(set_role, type, column.name, column.role));
+      return submit("set the role of " + what,
+                    std::bind_back(set_role, type, column.name, column.role));
     });
   }
 
@@ -69,7 +72,8 @@ class Writes {
         blaming(offset, [&] { return call_.host.import_rows(*is_edge, type, source, options); }));
     std::string message = fmt::format(
         "imported {} into {}", counted(report.rows_loaded, kind_name(*is_edge)), in_quotes(type));
-    if (report.nodes_created != 0) message += fmt::format("; nodes created: {}", report.nodes_created);
+    if (report.nodes_created != 0)
+      message += fmt::format("; nodes created: {}", report.nodes_created);
     if (report.rows_skipped != 0) message += fmt::format("; rows skipped: {}", report.rows_skipped);
     return message;
   }
@@ -78,21 +82,23 @@ class Writes {
     const std::string& type = put.type.name;
     const bool is_edge = *put.type.is_edge;
     if (schema().contains(type) && is_edge_type(schema(), {type}) != is_edge) {
-      fail_at(put.type.offset, ErrorCode::schema, "{} is {}", in_quotes(type),
-              is_edge ? "a node type; add nodes with UPSERT" : "an edge type; add edges with INSERT");
+      fail_at(
+          put.type.offset, ErrorCode::schema, "{} is {}", in_quotes(type),
+          is_edge ? "a node type; add nodes with UPSERT" : "an edge type; add edges with INSERT");
     }
     is_edge_type(schema(), put.type);
     for (const ast::Argument& option : put.options) {
       if (is_edge && (option.name == "on_missing" || option.name == "duplicates")) continue;
       fail_at(option.offset, ErrorCode::argument, "{}",
-              is_edge ? "the options of INSERT are on_missing and duplicates" : "UPSERT has no options");
+              is_edge ? "the options of INSERT are on_missing and duplicates"
+                      : "UPSERT has no options");
     }
     const ImportOptions options = bind_options(put.options, values_);
     const RowUse use = is_edge ? RowUse::add_edges : RowUse::upsert_nodes;
     std::vector<Operation> operations;
     std::size_t rows = 0;
-    for (const Table& table : bind_rows(put.rows, type, wanted_columns(schema(), type, use),
-                                        is_edge ? 2 : 1, values_)) {
+    for (const Table& table :
+         bind_rows(put.rows, type, wanted_columns(schema(), type, use), is_edge ? 2 : 1, values_)) {
       rows += table[0].column.size();
       operations.emplace_back(
           RowChange{{schema(), type, use, table, {}}, options.on_missing, options.duplicates});

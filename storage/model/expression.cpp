@@ -123,10 +123,11 @@ Expression Expression::constant(const Value& value) {
 
 Expression Expression::column(std::size_t input, StoredColumn column, std::string_view name) {
   const DataType type = column.type();
-  return Expression(input_node(
-      input, type, name, '.', [input, column = std::move(column)](const auto&, const RowBlock& block) {
-        return read_column(column, block.inputs[input], block);
-      }));
+  return Expression(
+      input_node(input, type, name, '.',
+                 [input, column = std::move(column)](const auto&, const RowBlock& block) {
+                   return read_column(column, block.inputs[input], block);
+                 }));
 }
 
 Expression Expression::edge_ids(std::size_t input, const EdgeIds& ids, std::string_view name) {
@@ -172,9 +173,7 @@ Column Expression::evaluate(std::span<const InputRows> inputs, std::size_t count
   ColumnBuilder results(node_->type);
   parallel_in_order(count, block_rows, [&](std::size_t begin, std::size_t end, InTurn in_turn) {
     const Column rows = node_->run({inputs, begin, end - begin});
-    in_turn([&] {
-      results.append(rows);
-    });
+    in_turn([&] { results.append(rows); });
   });
   return results.finish();
 }

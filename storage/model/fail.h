@@ -27,8 +27,8 @@ std::string in_quotes(std::string_view text);
 std::string no_such(std::string_view what, std::string_view name,
                     std::span<const std::string_view> known);
 
-/// While it lives, learns what would have been accepted in place of one name on this thread. That is
-/// how an unfinished statement is completed by the code that checks finished ones.
+/// While it lives, learns what would have been accepted in place of one name on this thread. That
+/// is how an unfinished statement is completed by the code that checks finished ones.
 class NameProbe {
  public:
   struct Offer {

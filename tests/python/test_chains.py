@@ -70,7 +70,10 @@ def test_limited_hops_equal_sample_layers(g, strategy):
         '.metapath("e", [3, 2], where = k > 1, before = $t, window = 40).by($how)',
     )
     for steps in written:
-        same(chain(g, steps + '.alias("x")', t=TIMES, how=strategy)["x"].ids, layers.layer(2).nodes.ids)
+        same(
+            chain(g, steps + '.alias("x")', t=TIMES, how=strategy)["x"].ids,
+            layers.layer(2).nodes.ids,
+        )
 
 
 @pytest.mark.parametrize("strategy", ["uniform", "weighted", "topk", "latest", "labor"])
@@ -158,7 +161,9 @@ def test_pieces_give_what_whole_steps_give(folder, device):
     rng = random.Random(1)
     compared = 0
     for seed in range(80):
-        text = 'V("n").where(id % 3 == 0).alias("s")' + "".join(rng.sample(STEPS, rng.randint(1, 3)))
+        text = 'V("n").where(id % 3 == 0).alias("s")' + "".join(
+            rng.sample(STEPS, rng.randint(1, 3))
+        )
         nodes = whole.query(text + '.alias("x")', seed=seed)["x"]
         real = np.asarray(nodes.mask).ravel()
         ids, ks = (np.asarray(nodes[name]).ravel()[real].tolist() for name in ("id", "k"))

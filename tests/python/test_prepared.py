@@ -65,10 +65,15 @@ def test_an_epoch_visits_each_row_once_whatever_the_prefetch(g):
 
 
 def test_each_batch_draws_afresh_and_shows_its_seed(g):
-    batches = list(g.prepare('V("n", $ids).batch(2).outV("e").sample(9).alias("x")').batches({"ids": [5] * 6}))
+    batches = list(
+        g.prepare('V("n", $ids).batch(2).outV("e").sample(9).alias("x")').batches({"ids": [5] * 6})
+    )
     drawn = [batch["x"].ids.tolist() for batch in batches]
     assert len({str(own) for own in drawn}) == 3
-    assert drawn[2] == g.sample_layers([5, 5], "e", [9], seed=batches[2].seed).layer_nodes(1).ids.tolist()
+    assert (
+        drawn[2]
+        == g.sample_layers([5, 5], "e", [9], seed=batches[2].seed).layer_nodes(1).ids.tolist()
+    )
 
 
 @pytest.mark.parametrize(("drop_last", "sizes"), [(False, [6, 6, 6, 5]), (True, [10] * 4)])

@@ -1,4 +1,5 @@
-// Runs each file of cases/ on a database of its own, on each backend, which shop/create.hql has filled.
+// Runs each file of cases/ on a database of its own, on each backend, which shop/create.hql has
+// filled.
 //
 // Blank lines separate the cases, and a line that starts with # is a comment. A case is
 // statements, a line of ----, and what the last one gives: a heading and rows with | between the
@@ -115,8 +116,12 @@ std::vector<std::string> case_files() {
   return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(Query, Cases, testing::Combine(testing::ValuesIn(case_files()), testing::Values("cpu", "emulated", "cuda")),
-    [](const auto& own) { return std::get<0>(own.param) + '_' + std::get<1>(own.param); });
+INSTANTIATE_TEST_SUITE_P(Query, Cases,
+                         testing::Combine(testing::ValuesIn(case_files()),
+                                          testing::Values("cpu", "emulated", "cuda")),
+                         [](const auto& own) {
+                           return std::get<0>(own.param) + '_' + std::get<1>(own.param);
+                         });
 
 }  // namespace
 }  // namespace hopyard

@@ -38,7 +38,8 @@ TEST_F(Completion, OffersWhatTheBinderTakes) {
   EXPECT_THAT(words("UPDATE V(\"user\", $ids).metapath([\"buy\", \"~"), ElementsAre("buy"));
   EXPECT_THAT(words("V('user').alias('us').outV('buy').values(u"), ElementsAre("us."));
   EXPECT_THAT(words("V('user').alias('u').outV('buy').values('u.a"), ElementsAre("age"));
-  EXPECT_THAT(words("V('user').outV('buy').where(edge."), ElementsAre("dst", "edge_id", "rating", "src"));
+  EXPECT_THAT(words("V('user').outV('buy').where(edge."),
+              ElementsAre("dst", "edge_id", "rating", "src"));
   EXPECT_THAT(words("V('user').where(h"), ElementsAre("`home town`"));
   EXPECT_THAT(words("V('user').where(de"), Contains("degree("));
   EXPECT_THAT(words("V('user').outV('buy').sample(1).by('la"), ElementsAre("labor", "latest"));

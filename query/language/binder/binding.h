@@ -61,7 +61,8 @@ struct Binding {
 // In row_steps.cpp.
 const ast::Expr& condition_of(const ast::Call& call);
 /// The element that an `except` names, which the one here is compared with.
-std::pair<plan::Element, plan::Element> bind_excepted(const Binding& binding, const ast::Call& call);
+std::pair<plan::Element, plan::Element> bind_excepted(const Binding& binding,
+                                                      const ast::Call& call);
 /// Returns false for a call that neither drops paths nor orders them.
 bool bind_row_step(Binding& binding, StepKind kind, const ast::Call& call);
 

@@ -10,7 +10,8 @@ namespace {
 
 using enum StepKind;
 
-plan::Source bind_source(const ast::Call& call, const Graph& graph, const ExpressionBinder& values) {
+plan::Source bind_source(const ast::Call& call, const Graph& graph,
+                         const ExpressionBinder& values) {
   const bool of_edges = source_kind_of(call) == edges;
   const std::string_view ids = of_edges ? "edge_ids" : "ids";
   const Arguments arguments(call, {"type", ids, "missing"});
@@ -102,8 +103,10 @@ void bind_each(Binding& binding, const ast::Call& call) {
   plan::Each step;
   std::vector<PathScope::Alias> named;
   for (const ast::Argument& argument : call.arguments) {
-    Binding branch{binding.graph, binding.values, binding.chain, StepCursor(branch_of(argument)),
-                   shared,        {},             binding.cuts,  true};
+    Binding branch{binding.graph, binding.values,
+                   binding.chain, StepCursor(branch_of(argument)),
+                   shared,        {},
+                   binding.cuts,  true};
     for (bool has_ended = false; !branch.calls.done();) {
       const ast::Call& own = branch.calls.take();
       const StepKind kind = kind_of(own);

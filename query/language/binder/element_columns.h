@@ -22,6 +22,7 @@ Expression bind_edge_column(const Graph& graph, std::uint32_t type, std::size_t 
                             std::string_view name);
 
 /// How many edges nodes of `type` have along the relation. Throws unless it starts at them.
-Expression bind_degree(const Graph& graph, Relation relation, std::uint32_t type, std::size_t input);
+Expression bind_degree(const Graph& graph, Relation relation, std::uint32_t type,
+                       std::size_t input);
 
 }  // namespace hopyard

@@ -77,7 +77,8 @@ plan::Fold find_fold(std::string_view name) {
 Expression ExpressionBinder::bind(const ast::Expr& expr, Names& names) const {
   return blaming(expr.offset, [&] {
     if (const auto* name = std::get_if<ast::Name>(&expr.form)) return names.column(*name);
-    if (const auto* chain = std::get_if<ast::Chain>(&expr.form)) return bind_function(*chain, names);
+    if (const auto* chain = std::get_if<ast::Chain>(&expr.form))
+      return bind_function(*chain, names);
     if (const auto* operation = std::get_if<ast::Operation>(&expr.form)) {
       return blaming(operation->offset, [&] { return bind_operation(*operation, names); });
     }
@@ -113,8 +114,7 @@ Expression ExpressionBinder::bind_function(const ast::Chain& chain, Names& names
                          : Expression::score(std::get<Score>(function), a, b);
 }
 
-Expression ExpressionBinder::bind_operation(const ast::Operation& operation,
-                                            Names& names) const {
+Expression ExpressionBinder::bind_operation(const ast::Operation& operation, Names& names) const {
   const std::vector<ast::Expr>& operands = operation.operands;
   if (const auto* connective = std::get_if<Connective>(&operation.op)) {
     std::vector<Expression> conditions;

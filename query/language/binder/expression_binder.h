@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "query/language/syntax/ast.h"
 #include "query/language/plan.h"
+#include "query/language/syntax/ast.h"
 
 namespace hopyard {
 

@@ -64,10 +64,9 @@ void bind_match(Binding& binding, plan::Negatives& negatives, const Arguments& a
     if (like != nullptr) fail_at(like->offset, ErrorCode::argument, "like needs match");
     return;
   }
-  const plan::Element model =
-      like == nullptr ? negatives.from : blaming(like->offset, [&] {
-        return binding.scope.element(binding.values.name(*like));
-      });
+  const plan::Element model = like == nullptr ? negatives.from : blaming(like->offset, [&] {
+    return binding.scope.element(binding.values.name(*like));
+  });
   const auto* map = std::get_if<ast::Map>(&match->form);
   if (map == nullptr) {
     fail_at(match->offset, ErrorCode::argument, "expected a map, such as {{category: 0.5}}");
@@ -165,9 +164,9 @@ void bind_negatives(Binding& binding, StepKind kind, const ast::Call& call) {
     more = like != nullptr;
   }
 
-  negatives.drawing = plan_negatives(
-      binding.graph, relation, binding.values.one<std::int64_t>(arguments["k"]),
-      binding.choice(arguments, "strategy", "uniform", parse_negative_strategy), 0);
+  negatives.drawing =
+      plan_negatives(binding.graph, relation, binding.values.one<std::int64_t>(arguments["k"]),
+                     binding.choice(arguments, "strategy", "uniform", parse_negative_strategy), 0);
   negatives.drawing.unique = binding.option<bool>(arguments, "unique").value_or(false);
   negatives.cuts = bind_cuts(binding, arguments, {&relation, 1});
   // An edge that is older than the window still makes a neighbour.

@@ -77,7 +77,8 @@ std::vector<Limits::Condition> bind_conditions(const Binding& binding, const ast
                                                std::span<const Relation> relations) {
   std::vector<Limits::Condition> conditions;
   const auto add = [&](Relation relation, const ast::Expr& expr) {
-    conditions.push_back({relation, bind_edge_filter(binding.graph, relation, binding.values, expr)});
+    conditions.push_back(
+        {relation, bind_edge_filter(binding.graph, relation, binding.values, expr)});
   };
   if (const auto* map = std::get_if<ast::Map>(&where.form)) {
     for (const ast::Argument& entry : map->entries) {
@@ -99,7 +100,8 @@ Excluded bind_pairs(const Binding& binding, const ast::Argument& entry) {
   }
   const auto find = [&](std::uint32_t type, const ast::Expr& ids) {
     return blaming(ids.offset, [&] {
-      return find_nodes(binding.graph, type, binding.values.list(ids), binding.chain.plan.source.missing)
+      return find_nodes(binding.graph, type, binding.values.list(ids),
+                        binding.chain.plan.source.missing)
           .index;
     });
   };
@@ -124,8 +126,7 @@ std::size_t bind_excluded_alias(const Binding& binding, const ast::Expr& expr) {
 
 std::span<const std::string_view> hop_options() {
   static constexpr std::array<std::string_view, 8> names = {
-      "strategy",  "replace", "weight",  "where",    "before",
-      "inclusive", "window",  "exclude"};
+      "strategy", "replace", "weight", "where", "before", "inclusive", "window", "exclude"};
   return names;
 }
 

@@ -148,7 +148,8 @@ plan::EmbeddingAgg bind_embedding_agg(const Binding& binding, const ast::Call& c
   }
   if (output.name == key) output.name = "embedding";
   const auto name = scope.column_name(attr);
-  if (const auto* node = std::get_if<plan::PathNode>(&*scope.here()); node && name && !name->owner) {
+  if (const auto* node = std::get_if<plan::PathNode>(&*scope.here());
+      node && name && !name->owner) {
     output.stored.emplace(*node, node_column(binding.graph, node->type, name->column));
   }
   output.reduce = binding.choice(arguments, "func", "sum", parse_reduce);
@@ -158,7 +159,8 @@ plan::EmbeddingAgg bind_embedding_agg(const Binding& binding, const ast::Call& c
 std::vector<ColumnDef> columns_of(const plan::Values& values) {
   std::vector<ColumnDef> columns;
   columns.reserve(values.columns.size());
-  for (const auto& [name, value] : values.columns) columns.push_back({name, value.expression.type()});
+  for (const auto& [name, value] : values.columns)
+    columns.push_back({name, value.expression.type()});
   return columns;
 }
 

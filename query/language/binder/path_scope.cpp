@@ -76,7 +76,8 @@ class PathScope::Reader final : public Names {
     }
     const auto& edge = std::get<PathEdge>(element);
     if (name == "src" || name == "dst") return of(name == "src" ? edge.src : edge.dst, "id");
-    return bind_edge_column(graph_, edge.relation.edge_type, input_number(inputs, edge.input), name);
+    return bind_edge_column(graph_, edge.relation.edge_type, input_number(inputs, edge.input),
+                            name);
   }
 
   std::vector<PathInput> inputs;

@@ -22,7 +22,8 @@ Cell bind_cell(const ColumnDef& column, const ast::Expr& expr, const ExpressionB
   const bool spreads = list != nullptr && column.type.is_vector() && source.type().is_number();
   const auto refuse = [&](std::size_t row, Verdict verdict) {
     fail(ErrorCode::data, "{} is {}, and cannot be {}: {}", in_quotes(column.name),
-         column.type.name(), spreads ? "this list" : in_quotes(source.text(row)), describe(verdict));
+         column.type.name(), spreads ? "this list" : in_quotes(source.text(row)),
+         describe(verdict));
   };
   if (!spreads) return {cast(source, column.type, {}, refuse), list == nullptr};
   const std::size_t size = source.size();
@@ -46,13 +47,15 @@ Table bind_map(const ast::Expr& expr, std::string_view type, std::span<const Col
       fail_at(entry.offset, ErrorCode::schema, "{} has {}", in_quotes(type),
               no_such("column", *entry.name, known));
     }
-    cells.push_back(blaming(entry.value.offset, [&] { return bind_cell(*column, entry.value, values); }));
+    cells.push_back(
+        blaming(entry.value.offset, [&] { return bind_cell(*column, entry.value, values); }));
     if (column < wanted.begin() + static_cast<std::ptrdiff_t>(keys) && !cells.back().is_for_all) {
       rows = cells.back().values.size();
     }
   }
   for (const ColumnDef& key : wanted.first(keys)) {
-    if (std::ranges::contains(map->entries, std::optional(key.name), &ast::Argument::name)) continue;
+    if (std::ranges::contains(map->entries, std::optional(key.name), &ast::Argument::name))
+      continue;
     fail_at(expr.offset, ErrorCode::query, "the map needs {}", in_quotes(key.name));
   }
   const Buffer<NodeIndex> zeros(rows.value_or(1), 0);
@@ -77,7 +80,8 @@ std::vector<Table> bind_rows(const ast::Expr& rows, std::string_view type,
   std::vector<Table> tables;
   std::vector<ColumnBuilder> builders;
   const auto finish_table = [&] {
-    for (std::size_t i = 0; i < builders.size(); ++i) tables.back()[i].column = builders[i].finish();
+    for (std::size_t i = 0; i < builders.size(); ++i)
+      tables.back()[i].column = builders[i].finish();
     builders.clear();
   };
   for (const ast::Expr& map : list != nullptr ? std::span(list->items) : std::span(&rows, 1)) {

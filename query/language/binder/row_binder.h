@@ -16,6 +16,7 @@ std::vector<Table> bind_rows(const ast::Expr& rows, std::string_view type,
 plan::Chain bind_change(std::shared_ptr<const ast::Script> script, const ast::Change& change,
                         const Graph& graph, const ExpressionBinder& values);
 
-ImportOptions bind_options(std::span<const ast::Argument> arguments, const ExpressionBinder& values);
+ImportOptions bind_options(std::span<const ast::Argument> arguments,
+                           const ExpressionBinder& values);
 
 }  // namespace hopyard

@@ -28,7 +28,8 @@ plan::Dedup bind_dedup(const Binding& binding, const ast::Call& call) {
 // Whether it says `desc` rather than `asc`, if it says either. Backticks make it a column.
 std::optional<bool> direction_of(const ast::Argument& argument) {
   std::string_view word = argument.text;
-  if (word.size() > 2 && (word[0] == '"' || word[0] == '\'')) word = word.substr(1, word.size() - 2);
+  if (word.size() > 2 && (word[0] == '"' || word[0] == '\''))
+    word = word.substr(1, word.size() - 2);
   if (same_word(word, "desc")) return true;
   return same_word(word, "asc") ? std::optional(false) : std::nullopt;
 }

@@ -35,7 +35,8 @@ plan::Sample::Neighborhood bind_neighborhood(Binding& binding, const ast::Call& 
                                              const plan::PathEdge* links) {
   Arguments arguments =
       links != nullptr
-          ? Arguments(call, {"edges", "fanouts", "negatives", "disjoint", "max_nodes"}, hop_options())
+          ? Arguments(call, {"edges", "fanouts", "negatives", "disjoint", "max_nodes"},
+                      hop_options())
           : Arguments(call, {"edges", "fanouts", "disjoint", "max_nodes"}, hop_options());
   const auto edges = binding.edge_names(arguments["edges"]);
   const auto fanouts = fanouts_by_edge(binding.values, arguments["fanouts"], edges);
@@ -58,8 +59,9 @@ plan::Sample::Neighborhood bind_neighborhood(Binding& binding, const ast::Call& 
 plan::Sample::Induced bind_induced(const Binding& binding, const ast::Call& call,
                                    std::span<const std::uint32_t> types) {
   const Fanouts whole_rows = {all_neighbors};
-  return {plan_subgraph(binding.graph, types, binding.edge_names(Arguments(call, {"edges"})["edges"]),
-                        {&whole_rows, 1}, {})};
+  return {plan_subgraph(binding.graph, types,
+                        binding.edge_names(Arguments(call, {"edges"})["edges"]), {&whole_rows, 1},
+                        {})};
 }
 
 WalkPlan bind_walk(const Binding& binding, const ast::Call& call, std::uint32_t type) {
@@ -117,7 +119,8 @@ std::pair<plan::SampledRows, std::vector<ColumnDef>> bind_sample(Binding& bindin
   bind_aliases(binding, sample, is_walk ? "walk" : "subgraph");
 
   plan::SampledRows rows{sample.aliases[0]};
-  for (const Relation& relation : relations) types.insert(types.end(), {relation.from, relation.to});
+  for (const Relation& relation : relations)
+    types.insert(types.end(), {relation.from, relation.to});
   for (const std::uint32_t type : types) {
     if (binding.graph.schema.nodes[type].id_kind == Kind::string) rows.id_kind = Kind::string;
   }

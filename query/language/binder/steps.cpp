@@ -54,8 +54,8 @@ StepKind kind_of(const ast::Call& call) {
 StepKind source_kind_of(const ast::Call& call) {
   for (const auto& step : steps) {
     if (!same_word(step.first, call.name)) continue;
-    fail_at(call.offset, ErrorCode::query,
-            "a chain starts with V or E, as in V(\"user\").{}(...)", call.name);
+    fail_at(call.offset, ErrorCode::query, "a chain starts with V or E, as in V(\"user\").{}(...)",
+            call.name);
   }
   return blaming(call.offset, [&] { return find_word("source", call.name, sources); });
 }

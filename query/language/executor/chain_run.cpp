@@ -36,8 +36,8 @@ Level source_level(const plan::Source& source, const Backend& backend,
   const Column ids = ExpressionBinder(parameters).list(*source.ids);
   for (const std::size_t size : source.list_sizes) {
     if (size == ids.size()) continue;
-    fail(ErrorCode::argument, "before has {} cut-offs for {} seeds; give one, or one for each", size,
-         ids.size());
+    fail(ErrorCode::argument, "before has {} cut-offs for {} seeds; give one, or one for each",
+         size, ids.size());
   }
   level.shape = {ids.size()};
   level.may_pad = true;
@@ -133,7 +133,8 @@ AliasValue ChainRun::value_of(const Named& named) const {
   }
   const auto& edge = std::get<plan::PathEdge>(element);
   // Positions say which way an undirected edge was followed.
-  if (edge.input.level == 0) return EdgeSelection{edge.relation, rows.edges(edge.input), paths.shape()};
+  if (edge.input.level == 0)
+    return EdgeSelection{edge.relation, rows.edges(edge.input), paths.shape()};
   return EdgeSelection{edge.relation, rows.positions(rows.level(edge.input.level)), paths.shape()};
 }
 

@@ -25,8 +25,8 @@ struct Draws {
   Paths traverse(const plan::Traverse& step, std::size_t first_hop, std::size_t count,
                  const Paths& paths, std::uint64_t drawn = 0) const;
   /// A row for each slot of the paths.
-  Matrix<float> aggregate(const plan::Traverse& step, const Paths& paths, const StoredColumn& column,
-                          Reduce reduce) const;
+  Matrix<float> aggregate(const plan::Traverse& step, const Paths& paths,
+                          const StoredColumn& column, Reduce reduce) const;
   Paths negatives(const plan::Negatives& step, const Paths& paths, std::uint64_t drawn = 0) const;
   Named sample(const plan::Sample& step, const Paths& paths) const;
 

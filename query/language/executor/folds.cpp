@@ -117,8 +117,9 @@ class Combiner final : public Accumulator {
 
  private:
   // Past every INT, and small enough that a product with one fits.
-  static constexpr Total beyond =
-      std::same_as<Total, Wide> ? Total(Wide{INT64_MAX} + 2) : std::numeric_limits<Total>::infinity();
+  static constexpr Total beyond = std::same_as<Total, Wide>
+                                      ? Total(Wide{INT64_MAX} + 2)
+                                      : std::numeric_limits<Total>::infinity();
 
   static Total combine(Total total, Total value) {
     const Total next = combine_numbers(Op, total, value);
@@ -179,7 +180,8 @@ class Combiner final : public Accumulator {
 
 template <Reduce Op>
 std::unique_ptr<Accumulator> make_combiner(Fold fold, DataType input, MemoryLimit limit) {
-  const bool is_float = input.is_vector() || input.kind == Kind::float32 || input.kind == Kind::float64;
+  const bool is_float =
+      input.is_vector() || input.kind == Kind::float32 || input.kind == Kind::float64;
   if (is_float) return std::make_unique<Combiner<double, Op>>(fold, input, limit);
   return std::make_unique<Combiner<Wide, Op>>(fold, input, limit);
 }

@@ -11,7 +11,7 @@ class Accumulator {
  public:
   /// Without `input`, counts rows.
   static std::unique_ptr<Accumulator> make(plan::Fold fold, std::optional<DataType> input,
-                                      MemoryLimit limit);
+                                           MemoryLimit limit);
   virtual ~Accumulator() = default;
 
   /// There are `count` groups so far. `values` is ignored in counting rows.

@@ -21,7 +21,7 @@ constexpr Group no_group = ~Group{0};
 constexpr std::size_t rows_between_checks = std::size_t{1} << 18;
 
 struct TextHash : boost::hash<std::string_view> {
-  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  using is_transparent = void;            // NOLINT(readability-identifier-naming)
   using is_avalanching = std::true_type;  // NOLINT(readability-identifier-naming)
 };
 

@@ -10,8 +10,8 @@
 
 namespace hopyard {
 
-/// Numbers the distinct rows of some columns in order of first appearance, over any number of calls.
-/// Null is a value, all NaNs are one, and so are the two zeros.
+/// Numbers the distinct rows of some columns in order of first appearance, over any number of
+/// calls. Null is a value, all NaNs are one, and so are the two zeros.
 class Grouper {
  public:
   using Group = std::uint32_t;

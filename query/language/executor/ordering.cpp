@@ -148,11 +148,12 @@ Array<std::uint64_t> sort_rows(const plan::Order& order, std::span<const Column>
   const std::uint64_t* words = sorted_by[0].words();
   const Buffer<Item> items =
       keeps_few ? best_items(words, rows, count, {sorted_by}) : all_items(words, rows, {sorted_by});
-  return tabulate<std::uint64_t>(count, [from = items.data()](std::size_t i) { return from[i].row; });
+  return tabulate<std::uint64_t>(count,
+                                 [from = items.data()](std::size_t i) { return from[i].row; });
 }
 
-// Fisher and Yates's shuffle, from the inside out. No draw depends on another, so each place is asked
-// for well ahead.
+// Fisher and Yates's shuffle, from the inside out. No draw depends on another, so each place is
+// asked for well ahead.
 Array<std::uint64_t> shuffled(std::span<const std::uint64_t> values, std::uint64_t key) {
   Buffer<std::uint64_t> out(values.size());
   std::array<std::uint64_t, 2 * far_ahead> places;

@@ -36,7 +36,8 @@ std::uint64_t sum_blocks(std::size_t count, std::size_t grain, auto sum_block) {
   std::atomic<std::uint64_t> total = 0;
   parallel_for(count, grain, [&](std::size_t begin, std::size_t end) {
     const std::uint64_t own = sum_block(begin, end - begin);
-    for (std::uint64_t seen = total; !total.compare_exchange_weak(seen, saturating_sum(seen, own));) {
+    for (std::uint64_t seen = total;
+         !total.compare_exchange_weak(seen, saturating_sum(seen, own));) {
     }
   });
   return total;
@@ -114,7 +115,8 @@ std::int64_t PathCounter::count(std::span<const Relation> relations) && {
     for_each_span(graph_->rows(relations[0]).view(), std::span(nodes_).subspan(first, count),
                   [&](std::size_t i, std::span<const NodeIndex> neighbors) {
                     std::uint64_t own = 0;
-                    read_rows(last, neighbors, [&](std::size_t, const Row& row) { own += row.size; });
+                    read_rows(last, neighbors,
+                              [&](std::size_t, const Row& row) { own += row.size; });
                     sum = saturating_sum(sum, saturating_product(paths_[first + i], own));
                   });
     return sum;

@@ -29,7 +29,8 @@ Slots real_slots(const Paths& paths) {
   const auto real_among = [&]<class T>(const Array<T>& elements) {
     const Array<T> own = all.of(elements).to_host();
     if (all_below(std::span(own), ~T{0})) return all;
-    return Slots(compress(all, [values = own.data()](std::size_t i) { return values[i] != ~T{0}; }));
+    return Slots(
+        compress(all, [values = own.data()](std::size_t i) { return values[i] != ~T{0}; }));
   };
   if (tip.kind == Level::Kind::selection) return real_among(tip.parents);
   return tip.edges.empty() ? real_among(tip.nodes) : real_among(tip.edges);
@@ -84,8 +85,9 @@ Slots Slots::prefix(std::size_t count) const {
 
 Array<Slot> Slots::at(Array<std::uint64_t> positions) const {
   if (is_range() && first_ == 0) return positions;
-  return tabulate<Slot>(positions.size(),
-                        [this, from = positions.data()](std::size_t i) { return (*this)[from[i]]; });
+  return tabulate<Slot>(positions.size(), [this, from = positions.data()](std::size_t i) {
+    return (*this)[from[i]];
+  });
 }
 
 template <class T>

@@ -37,9 +37,10 @@ void bar_failing(const Backend& backend, const plan::Traverse& step, const Paths
   for (std::size_t first = 0, count = 0; first < frontier.size(); first += count) {
     Watched::check();
     count = rows_within(std::span(degrees).subspan(first), candidates_at_once);
-    const Paths candidates = paths.part(first, count).extended(
-        draw_layers(graph, frontier.slice(first, count), {&whole, 1}, backend.limit())[0],
-        step.first_level, false);
+    const Paths candidates = paths.part(first, count)
+                                 .extended(draw_layers(graph, frontier.slice(first, count),
+                                                       {&whole, 1}, backend.limit())[0],
+                                           step.first_level, false);
     const Shape& shape = candidates.tip->shape;
     require_indexable(shape.longest_row());
     PathRows rows(graph, candidates);
@@ -62,7 +63,9 @@ std::optional<TimeLimit> times_of(const Graph& graph, std::span<const plan::Time
                                   std::span<const Relation> relations, const Paths& paths) {
   const auto is_timed = [&](Relation relation) { return has_time(graph.schema, relation); };
   if (cuts.empty() || std::ranges::none_of(relations, is_timed)) return std::nullopt;
-  const auto is_constant = [](const plan::TimeCut& cut) { return cut.times.expression.is_constant(); };
+  const auto is_constant = [](const plan::TimeCut& cut) {
+    return cut.times.expression.is_constant();
+  };
   const bool per_seed = !std::ranges::all_of(cuts, is_constant);
   Buffer<TimeRange> ranges(per_seed ? paths.count : 1, {});
   for (const plan::TimeCut& cut : cuts) {

@@ -1,4 +1,5 @@
-// Turns the limits that depend on paths into those of the samplers, whose seeds are the paths' slots.
+// Turns the limits that depend on paths into those of the samplers, whose seeds are the paths'
+// slots.
 #pragma once
 
 #include "query/language/executor/draws.h"

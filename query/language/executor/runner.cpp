@@ -92,7 +92,8 @@ class Runner::Flow {
     auto& [step, hop, progress] = stations_[at];
     const auto* traverse = std::get_if<plan::Traverse>(&step->action);
     const auto* negatives = std::get_if<plan::Negatives>(&step->action);
-    const std::size_t width = traverse != nullptr ? traverse->hops[hop].fanout : negatives->drawing.k;
+    const std::size_t width =
+        traverse != nullptr ? traverse->hops[hop].fanout : negatives->drawing.k;
     const auto timed = [&](auto work) {
       return blaming(step->offset, [&] { return Profile::timed(runner_.profile_, step, work); });
     };
@@ -146,7 +147,9 @@ Paths Runner::apply(const plan::Step& step, const Paths& paths, Progress& progre
 Paths Runner::perform(const plan::Step& step, const Paths& paths, Progress& progress) {
   const Backend& backend = draws_.backend;
   const auto rows = [&] { return PathRows(backend.graph(), paths); };
-  const auto keep = [&](Array<Slot> slots) { return paths.kept(std::move(slots), step.keeps_shape); };
+  const auto keep = [&](Array<Slot> slots) {
+    return paths.kept(std::move(slots), step.keeps_shape);
+  };
   const Overloaded actions{
       [&](const plan::Traverse& own) { return draws_.traverse(own, 0, own.hops.size(), paths); },
       [&](const plan::Negatives& own) { return draws_.negatives(own, paths); },
@@ -166,7 +169,8 @@ Paths Runner::perform(const plan::Step& step, const Paths& paths, Progress& prog
       },
       [&](const plan::Shuffle& own) {
         backend.limit().require(paths.count, 2 * sizeof(Slot));
-        const std::uint64_t key = derive_key(purpose_key(draws_.seed, Purpose::shuffle), own.number);
+        const std::uint64_t key =
+            derive_key(purpose_key(draws_.seed, Purpose::shuffle), own.number);
         return paths.reordered(shuffled(rows().slots().list(), key));
       },
       [&](const plan::Name& own) {

@@ -27,7 +27,9 @@ Paths join_branches(const Backend& backend, const Paths& base, std::span<const S
     Grouping by_start;
     Slots slots;
 
-    std::size_t count(Slot start) const { return by_start.indptr[start + 1] - by_start.indptr[start]; }
+    std::size_t count(Slot start) const {
+      return by_start.indptr[start + 1] - by_start.indptr[start];
+    }
   };
   std::vector<Side> sides;
   for (const SharedLevel& end : ends) {

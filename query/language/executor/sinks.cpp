@@ -60,7 +60,8 @@ std::vector<Column> evaluate(PathRows& rows, const plan::Order& order, MemoryLim
   return keys;
 }
 
-std::vector<Column> take_rows(std::span<const Column> columns, std::span<const std::uint64_t> rows) {
+std::vector<Column> take_rows(std::span<const Column> columns,
+                              std::span<const std::uint64_t> rows) {
   std::vector<Column> taken;
   taken.reserve(columns.size());
   for (const Column& column : columns) taken.push_back(take(column, rows));
@@ -153,7 +154,10 @@ class CountSink final : public Sink {
 class GroupSink final : public Sink {
  public:
   GroupSink(const Backend& backend, const plan::Aggregate& aggregate)
-      : backend_(backend), aggregate_(aggregate), grouper_(backend.limit()), keys_(backend.limit()) {
+      : backend_(backend),
+        aggregate_(aggregate),
+        grouper_(backend.limit()),
+        keys_(backend.limit()) {
     for (const auto& [fold, value] : aggregate.folds) {
       accumulators_.push_back(Accumulator::make(
           fold, value ? std::optional(value->expression.type()) : std::nullopt, backend.limit()));

@@ -90,7 +90,8 @@ Table walk_table(MixedNodes nodes, const SampledWalks& walks, const Backend& bac
 
 }  // namespace
 
-Table embedding_table(const Backend& backend, const plan::EmbeddingAgg& output, const Paths& paths) {
+Table embedding_table(const Backend& backend, const plan::EmbeddingAgg& output,
+                      const Paths& paths) {
   PathRows rows(backend.graph(), paths);
   if (rows.size() > max_nodes_per_type) {
     fail(ErrorCode::limit, "{} paths are past the limit of {}", rows.size(), max_nodes_per_type);
@@ -102,9 +103,10 @@ Table embedding_table(const Backend& backend, const plan::EmbeddingAgg& output, 
       output.stored ? output.stored->second : rows.evaluate(output.value, backend.limit());
   const Array<NodeIndex> index = output.stored ? rows.nodes(output.stored->first.input).to_host()
                                                : count_up<NodeIndex>(rows.size());
-  return embedding_table(backend, output, seeds,
-                         backend.reduce({&values, 1}, pick(index, std::span(by_seed.order), no_node),
-                                        Shape::ragged(by_seed.indptr), output.reduce));
+  return embedding_table(
+      backend, output, seeds,
+      backend.reduce({&values, 1}, pick(index, std::span(by_seed.order), no_node),
+                     Shape::ragged(by_seed.indptr), output.reduce));
 }
 
 Table embedding_table(const Backend& backend, const plan::EmbeddingAgg& output, const Paths& seeds,

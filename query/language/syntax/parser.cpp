@@ -192,9 +192,9 @@ using Form = decltype(ast::Statement::form);
 Form parse_form(TokenStream& tokens) {
   if (is_at_chain(tokens)) return parse_chain(tokens);
   const Token word = tokens.peek();
-  tokens.choose("statement", {"V", "E", "CREATE", "ALTER", "DROP", "IMPORT", "EXPORT", "UPSERT",
-                              "INSERT", "UPDATE", "DELETE", "BEGIN", "COMMIT", "ROLLBACK", "SHOW",
-                              "EXPLAIN", "PROFILE"});
+  tokens.choose("statement",
+                {"V", "E", "CREATE", "ALTER", "DROP", "IMPORT", "EXPORT", "UPSERT", "INSERT",
+                 "UPDATE", "DELETE", "BEGIN", "COMMIT", "ROLLBACK", "SHOW", "EXPLAIN", "PROFILE"});
   if (word.is("CREATE")) return parse_create(tokens);
   if (word.is("ALTER")) return parse_alter(tokens);
   if (word.is("DROP")) return parse_drop(tokens);
