@@ -70,7 +70,8 @@ void advance_limits(std::vector<Stage>& stages) {
 
 bool limit_order(Step& earlier, std::span<Step> names, const Step& later) {
   auto* order = std::get_if<plan::Order>(&earlier.action);
-  if (order == nullptr || !later.is<plan::Limit>() || later.is_batch()) return false;
+  if (order == nullptr || !names.empty() || !later.is<plan::Limit>() || later.is_batch())
+    return false;
   order->limit = std::min(order->limit, std::get<plan::Limit>(later.action).count);
   return true;
 }
@@ -78,7 +79,8 @@ bool limit_order(Step& earlier, std::span<Step> names, const Step& later) {
 bool filter_rows(Step& earlier, std::span<Step> names, const Step& later) {
   auto* traverse = std::get_if<plan::Traverse>(&earlier.action);
   const auto* filter = std::get_if<plan::Filter>(&later.action);
-  if (traverse == nullptr || filter == nullptr || traverse->hops.back().fanout != all_neighbors ||
+  if (traverse == nullptr || filter == nullptr || !names.empty() ||
+      traverse->hops.back().fanout != all_neighbors ||
       !plan::reads_only_hop(filter->condition, traverse->first_level + traverse->hops.size() - 1)) {
     return false;
   }
@@ -100,6 +102,7 @@ bool join_hops(Step& earlier, std::span<Step> names, const Step& later) {
     return false;
   }
   first->hops.append_range(second->hops);
+  for (Step& name : names) std::get<plan::Name>(name.action).later_hops += second->hops.size();
   return true;
 }
 
@@ -188,9 +191,9 @@ void merge_all(Steps& steps, const Backend& backend) {
       for (Steps& branch : each->branches) merge_all(branch, backend);
     }
   }
-  merge_steps(steps, false, limit_order);
+  merge_steps(steps, limit_order);
   // A device would evaluate the condition for every edge of the type.
-  if (backend.device() == nullptr) merge_steps(steps, false, filter_rows);
+  if (backend.device() == nullptr) merge_steps(steps, filter_rows);
 }
 
 void join_all(Steps& steps) {
@@ -199,7 +202,7 @@ void join_all(Steps& steps) {
       std::ranges::for_each(each->branches, join_all);
     }
   }
-  merge_steps(steps, true, join_hops);
+  merge_steps(steps, join_hops);
 }
 
 }  // namespace

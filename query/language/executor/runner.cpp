@@ -174,7 +174,10 @@ Paths Runner::perform(const plan::Step& step, const Paths& paths, Progress& prog
         return paths.reordered(shuffled(rows().slots().list(), key));
       },
       [&](const plan::Name& own) {
-        if (!is_split_) aliases_[own.alias] = NamedPaths{paths, own.element};
+        if (is_split_) return paths;
+        Paths named = paths;
+        for (std::size_t i = 0; i < own.later_hops; ++i) named = Paths(named.tip->parent);
+        aliases_[own.alias] = NamedPaths{std::move(named), own.element};
         return paths;
       },
       [&](const plan::Each& own) {
