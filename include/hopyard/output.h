@@ -3,13 +3,30 @@
 
 #include <hopyard/result.h>
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace hopyard {
+
+/// The text on one line, with control characters and bytes that are not UTF-8 escaped.
+std::string printable(std::string_view text);
+
+struct TextLayout {
+  std::size_t max_rows = 40;
+  /// Of a line, in a terminal's columns.
+  std::size_t max_width = SIZE_MAX;
+};
+
+/// As to_text(table, max_rows). To fit the width, it shortens strings and vectors, and then leaves
+/// out the last columns and names them.
+std::string to_text(const Table& table, const TextLayout& layout);
+/// Result::tree for people: a line for each node but padding, under the node it was drawn for.
+std::string to_text(std::span<const Result::Level> tree, const TextLayout& layout);
 
 /// Takes text in pieces, each of whole rows. What it throws ends the writing.
 using TextSink = std::function<void(std::string_view)>;
@@ -22,8 +39,8 @@ void write_csv(const Table& table, const TextSink& sink);
 /// would act on is escaped, and bytes that are not UTF-8 become U+FFFD.
 void write_json(const Table& table, const TextSink& sink);
 
-/// For Graphviz. Nodes show their type and id, and seeds have a heavy outline. Each edge is drawn
-/// once, in its stored direction, however it was followed.
+/// For Graphviz. Nodes show their type and id, shortened if very long, and seeds have a heavy
+/// outline. Each edge is drawn once, in its stored direction, however it was followed.
 std::string to_dot(const Subgraph& subgraph);
 /// Of the subgraph among the result's aliases. Throws if there is none.
 std::string to_dot(const Result& result);

@@ -6,18 +6,21 @@
 #include <algorithm>
 #include <tuple>
 
-#include "query/language/printable.h"
+#include "query/api/text_width.h"
 #include "storage/model/fail.h"
 
 namespace hopyard {
 namespace {
 
 constexpr std::size_t colours = 12;  // Of Graphviz's scheme set312.
+constexpr std::size_t widest_label = 100;
+// Graphviz refuses a string past 16 KiB, and accents take bytes but no width.
+constexpr std::size_t most_label_bytes = 1024;
 
 // Graphviz reads entities such as &#27; even in a plain label.
 std::string label(std::string_view text) {
   std::string escaped;
-  for (const char c : printable(text)) {
+  for (const char c : shorten(printable(text.substr(0, most_label_bytes)), widest_label)) {
     if (c == '"' || c == '\\') escaped += '\\';
     escaped += c;
     if (c == '&') escaped += "amp;";

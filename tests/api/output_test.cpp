@@ -1,8 +1,8 @@
 #include <hopyard/hopyard.h>
 
 #include <cmath>
-#include <limits>
 #include <numeric>
+#include <sstream>
 
 #include "tests/support/devices.h"
 #include "tests/support/expectations.h"
@@ -24,6 +24,35 @@ std::string written(void (*write)(const Table&, const TextSink&), const Table& t
 std::string content(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   return {std::istreambuf_iterator(file), {}};
+}
+
+TEST(TextLayout, ShortensStringsAndVectorsAndThenLeavesColumnsOut) {
+  const std::vector<float> numbers(16, 0.25F);
+  const Table table = {
+      {"text", {"cafe\u0301 cafe\u0301 cafe\u0301 cafe\u0301", "東京東京東京東京東京"}},
+      {"v", Column::vectors(numbers, 8)},
+      {"a_rather_long_heading", {INT64_MAX, 1}},
+      {"\x1b", {1, 2}}};
+  EXPECT_EQ(
+      to_text(table, {.max_width = 67}),
+      "text               v                            a_rather_long_head…\n"
+      "-----------------  ---------------------------  -------------------\n"
+      "cafe\u0301 cafe\u0301 cafe\u0301 c…  [0.25, 0.25, ... 6 more]     9223372036854775807\n"
+      "東京東京東京東京…  [0.25, 0.25, ... 6 more]                       1\n"
+      "(2 rows; no room for 1 column: \\x1b)");
+}
+
+TEST(TextLayout, NoLineIsWiderThanAsked) {
+  const std::string long_text(100'000, 'x');
+  const Table table = {{"s", std::vector{long_text, "é" + long_text}}, {"n", {1, 2}}};
+  for (const std::size_t width : {1, 2, 5, 18, 19, 80}) {
+    std::istringstream lines(to_text(table, {.max_width = width}));
+    for (std::string line; std::getline(lines, line);) {
+      const auto characters =
+          std::ranges::count_if(line, [](char c) { return (c & 0xC0) != 0x80; });
+      EXPECT_LE(characters, std::max(width, 2UZ)) << line;
+    }
+  }
 }
 
 TEST(WriteJson, EscapesWhatATerminalWouldActOn) {
@@ -164,6 +193,9 @@ TEST_P(ToDot, DrawsEachEdgeOnceAsStoredAndKeepsTextInItsLabel) {
   const std::string copies =
       to_dot(g.sample_subgraph(g.get_nodes("u", {1, 1}), {"knows"}, {1}, {}, {.disjoint = true}));
   EXPECT_THAT(copies, testing::AllOf(HasSubstr("n0_0 -> n0_2"), HasSubstr("n0_1 -> n0_3")));
+  db.import_nodes("i\"", {{"id", std::vector{std::string(20'000, 'x')}}});
+  EXPECT_LT(to_dot(db.snapshot().induced_subgraph(db.snapshot().get_nodes("i\""), {"~buy"})).size(),
+            1000);
 }
 
 }  // namespace

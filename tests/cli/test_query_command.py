@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -38,6 +39,7 @@ def test_a_failure_shows_its_place(hopyard, shop):
         [],
         ["SHOW SCHEMA", "--file", "create.hql"],
         ["SHOW SCHEMA", "--format", "xml"],
+        ["SHOW SCHEMA", "--timeout", "0"],
         ["SHOW SCHEMA", "--seed", "-1"],
         ["SHOW SCHEMA", "--param", "x"],
         ["SHOW SCHEMA", "--param", 'x=[1, "a"]'],
@@ -120,6 +122,12 @@ def test_nulls_vectors_and_times(hopyard, shop):
     assert done.stdout == 'age,empty,emb\n,"","[2, 2]"\n'
 
 
+def test_dot_draws_a_subgraph_and_nothing_else(hopyard, shop):
+    text = "UPSERT user {id: 11}; V('item', 'a1').subgraph('~buy', [5])"
+    assert hopyard("query", shop, text, "--format=dot").stdout.count('[label="buy"]') == 2
+    assert "only a subgraph" in hopyard("query", shop, "V('item')", "--format=dot", status=1).stderr
+
+
 def test_rows_that_cannot_be_written_are_a_failure(shop):
     with open("/dev/full", "w") as full:
         command = ["hopyard", "query", shop, "SHOW SCHEMA"]
@@ -127,9 +135,10 @@ def test_rows_that_cannot_be_written_are_a_failure(shop):
     assert (done.returncode, "cannot write" in done.stderr) == (1, True)
 
 
-def test_the_manual_s_examples_run(hopyard, tmp_path):
+def test_the_manual_s_examples_run(hopyard, shop_files, tmp_path):
     manual = Path(__file__).resolve().parents[2] / "docs" / "query-language.md"
     examples = re.findall(r"```hopyard\n(.*?)```", manual.read_text(encoding="utf-8"), re.DOTALL)
     assert examples
+    folder = shutil.copytree(shop_files, tmp_path / "shop")  # An example writes a file.
     for example in examples:
-        assert "row" in hopyard("query", tmp_path / "shop.hy", example).stdout
+        assert "row" in hopyard("query", "shop.hy", example, cwd=folder).stdout

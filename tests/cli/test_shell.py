@@ -1,69 +1,10 @@
-import contextlib
-import os
-import pty
+import re
 import select
 import signal
-import subprocess
-import termios
 
 import pytest
 
-PROMPT = "hopyard> "
 UP = "\x1b[A"
-PATIENCE = 60  # Seconds after which a shell that says nothing has hung.
-
-
-class Terminal:
-    """A shell on a pseudo-terminal."""
-
-    def __init__(self, arguments, history):
-        self.keyboard, self.screen = pty.openpty()
-        self.unread = b""
-        environment = {**os.environ, "TERM": "xterm", "HOPYARD_HISTORY": str(history)}
-        environment["EDITRC"] = os.devnull
-        streams = dict.fromkeys(["stdin", "stdout", "stderr"], self.screen)
-        self.process = subprocess.Popen(
-            ["hopyard", "shell", *arguments], env=environment, **streams
-        )
-
-    def read_to(self, text):
-        while text.encode() not in self.unread:
-            assert select.select([self.keyboard], [], [], PATIENCE)[0], self.unread
-            self.unread += os.read(self.keyboard, 4096)
-        before, _, self.unread = self.unread.partition(text.encode())
-        return before.decode()
-
-    def type(self, keys):
-        # The prompt can appear before the editor has taken the terminal over.
-        while termios.tcgetattr(self.screen)[3] & termios.ICANON:
-            assert self.process.poll() is None
-            os.sched_yield()
-        os.write(self.keyboard, keys.encode())
-
-    def enter(self, line, prompt=PROMPT):
-        """What is printed between the line and the next prompt."""
-        self.type(line + "\n")
-        self.read_to("\n")
-        return self.read_to(prompt)
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.keyboard)
-        os.close(self.screen)
-
-
-@pytest.fixture
-def shell(shop, tmp_path):
-    with contextlib.ExitStack() as opened:
-
-        def start(*flags):
-            terminal = Terminal([shop, "--format", "csv", *flags], tmp_path / "history")
-            opened.callback(terminal.close)
-            terminal.read_to(PROMPT)
-            return terminal
-
-        yield start
 
 
 def test_a_statement_runs_on_to_its_semicolon(shell):
@@ -71,7 +12,7 @@ def test_a_statement_runs_on_to_its_semicolon(shell):
     terminal.enter("V('user').where(city != '東;京') -- not yet;", prompt="...> ")
     assert "count\r\n3\r\n" in terminal.enter(".count();")
     terminal.type("\x04")
-    assert terminal.process.wait(PATIENCE) == 0
+    assert terminal.status() == 0
 
 
 def test_an_error_keeps_the_shell(shell):
@@ -79,7 +20,7 @@ def test_an_error_keeps_the_shell(shell):
     assert 'no node type "東京"' in terminal.enter("V('東京');")
     assert "a2" in terminal.enter("V('item');")
     terminal.type("exit\n")
-    assert terminal.process.wait(PATIENCE) == 0
+    assert terminal.status() == 0
 
 
 def test_editing_and_history_across_runs(shell):
@@ -95,7 +36,7 @@ def test_an_interrupt_drops_what_was_typed(shell):
     # One that arrives between two reads of the keyboard is lost, so it is repeated.
     while not select.select([terminal.keyboard], [], [], 0.1)[0]:
         terminal.process.send_signal(signal.SIGINT)
-    terminal.read_to(PROMPT)
+    terminal.read_to_prompt()
     assert "count\r\n3" in terminal.enter("V('item').count();")
 
 
@@ -122,3 +63,74 @@ def test_a_script_stops_at_its_first_error(hopyard, shop):
     assert done.stdout == "count\n3\n"
     assert "from line 5" in done.stderr
     assert "never" not in hopyard("shell", shop, stdin="SHOW SCHEMA").stdout
+
+
+def test_an_entry_of_several_lines_is_recalled_whole_after_a_restart(shell):
+    terminal = shell()
+    terminal.enter("V('user') -- 東京 \\", prompt="...> ")
+    terminal.enter(".count();")
+    terminal = shell()
+    terminal.type(UP + "\n")
+    assert "東京 \\" in terminal.read_to("count\r\n4\r\n")
+
+
+def test_an_interrupt_stops_the_statement_and_keeps_the_transaction(shell, endless):
+    terminal = shell()
+    terminal.enter("BEGIN; UPSERT user {id: 11};", prompt="hopyard*> ")
+    for _ in range(2):
+        terminal.enter(f"V('item').count(); {endless}", prompt="took")
+        terminal.process.send_signal(signal.SIGINT)
+        assert "cancelled" in terminal.read_to("hopyard*> ")
+    assert "count\r\n5" in terminal.enter("COMMIT; V('user').count();")
+
+
+def test_an_interrupt_stops_the_printing(shell):
+    terminal = shell()
+    terminal.enter("V('user', 7).outV('buy').sample(1000000).by('random');", prompt="id\r\n")
+    terminal.process.send_signal(signal.SIGINT)
+    printed = terminal.read_to_prompt()
+    assert "cancelled" in printed
+    assert printed.count("\n") < 100_000
+
+
+def test_a_time_limit_is_set_by_a_flag_or_a_command(hopyard, shell, shop, endless):
+    assert "time limit" in hopyard("query", shop, endless, "--timeout", 0.05, status=1).stderr
+    terminal = shell("--timeout", "1000")
+    assert terminal.enter("timeout") == "timeout 1000\r\n"
+    terminal.enter("timeout 0.05")
+    assert "time limit" in terminal.enter(endless)
+    terminal.enter("timeout off")
+    assert terminal.enter("timeout") == "timeout off\r\n"
+
+
+def test_each_statement_is_timed_until_that_is_turned_off(shell):
+    terminal = shell()
+    printed = terminal.enter("V('item').count(); CREATE NODE t (id INT);")
+    assert re.fullmatch(r"count\s+3\s+took [\d.]+ m?s\s+created.*\s+took [\d.]+ m?s\s+", printed)
+    terminal.enter(".Timing OFF;")
+    assert terminal.enter("V('item').count();") == "count\r\n3\r\n"
+
+
+def test_a_script_takes_commands_too(hopyard, shop):
+    script = "rows 1\nV('item');\nformat json\nV('item').count();\nquit\nV('nothing');"
+    done = hopyard("shell", shop, stdin=script)
+    assert (done.stdout, done.stderr) == ('id\n--\na1\n(3 rows, 1 shown)\n[{"count": 3}]\n', "")
+
+
+@pytest.mark.parametrize("line", ["format xml", "rows 0", "rows -1", "timeout nan", "timing 1"])
+def test_a_wrong_value_is_an_error(hopyard, shop, line):
+    done = hopyard("shell", shop, stdin=f"\n{line}", status=1)
+    assert f"line 2: {line.split()[0]}: " in done.stderr
+
+
+def test_leaving_rolls_back_and_says_so(hopyard, shell, shop):
+    terminal = shell()
+    terminal.enter("BEGIN; UPSERT user {id: 11};", prompt="hopyard*> ")
+    terminal.type("\x04")
+    terminal.read_to("rolled back")
+    assert terminal.status() == 0
+    script = "BEGIN;\nUPSERT user {id: 11};\n"
+    assert "rolled back" in hopyard("query", shop, script, status=1).stderr
+    for ending in ["", "exit", "V('nothing');"]:
+        assert "rolled back" in hopyard("shell", shop, stdin=script + ending, status=1).stderr
+    assert hopyard("query", shop, "V('user').count()", "--format=csv").stdout == "count\n4\n"

@@ -1,5 +1,8 @@
 #include "tools/cli/connection.h"
 
+#include <fmt/format.h>
+#include <hopyard/error.h>
+
 namespace hopyard::cli {
 
 void Connection::open_for_reading() {
@@ -14,8 +17,34 @@ void Connection::run(std::string_view text) {
     writable_ = true;
   }
   open_for_reading();
-  database_->execute(text, options_.params, options_.seed,
-                     [&](const Result& result) { print_result(result, options_.format); });
+  Clock::time_point start = Clock::now();
+  const auto print = [&](const Result& result) {
+    print_result(result, settings(), start);
+    start = Clock::now();
+  };
+  database_->execute(text, options_.params, options_.seed, print,
+                     {.timeout = settings().timeout, .should_stop = InterruptKey::pressed});
+}
+
+void Connection::run_script(const std::function<void()>& script) const {
+  try {
+    script();
+  } catch (const std::exception& error) {
+    if (!in_transaction()) throw;
+    throw Error(ErrorCode::state, fmt::format("{}\n{}", error.what(), rolled_back));
+  }
+  if (in_transaction()) {
+    throw Error(ErrorCode::state, fmt::format("there was no COMMIT, so {}", rolled_back));
+  }
+}
+
+Completions Connection::complete(std::string_view text) {
+  try {
+    open_for_reading();
+    return database_->snapshot().complete(text);
+  } catch (const Error&) {
+    return hopyard::complete(text);
+  }
 }
 
 }  // namespace hopyard::cli

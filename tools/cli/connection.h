@@ -2,6 +2,7 @@
 
 #include <hopyard/database.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -13,7 +14,7 @@ namespace hopyard::cli {
 struct RunOptions {
   std::string database;
   bool read_only = false;
-  Format format = Format::table;
+  Settings settings;
   SnapshotOptions device;
   Params params;
   std::optional<std::uint64_t> seed;
@@ -23,12 +24,20 @@ struct RunOptions {
 /// takes the write lock or creates a database.
 class Connection {
  public:
+  static constexpr std::string_view rolled_back = "the open transaction was rolled back";
+
   explicit Connection(RunOptions options) : options_(std::move(options)) {}
 
+  Settings& settings() { return options_.settings; }
+  bool in_transaction() const { return database_ && database_->in_transaction(); }
   /// Throws if there is no database to read.
   void open_for_reading();
   /// Runs the statements, and prints each one's result.
   void run(std::string_view text);
+  /// Calls a script that makes the last use of the connection. Throws if it leaves a transaction
+  /// open.
+  void run_script(const std::function<void()>& script) const;
+  Completions complete(std::string_view text);
 
  private:
   RunOptions options_;

@@ -1,19 +1,25 @@
 #pragma once
 
+#include <hopyard/query.h>
+
+#include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 
 struct editline;
 struct history;
 
 namespace hopyard::cli {
 
-/// Reads lines from the terminal, with editing and a history that is kept between runs.
+/// Reads lines from the terminal, with editing, completion and a history that is kept between runs.
 class LineEditor {
  public:
   enum class Outcome { line, interrupted, end };
+  /// Is given the line up to the cursor.
+  using Completer = std::function<Completions(std::string_view)>;
 
-  LineEditor();
+  explicit LineEditor(Completer completer);
   LineEditor(const LineEditor&) = delete;
   LineEditor& operator=(const LineEditor&) = delete;
 
@@ -22,11 +28,14 @@ class LineEditor {
   void remember(std::string entry);
 
  private:
+  static LineEditor& owner(editline* editor);
   static char* prompt_of(editline* editor);
+  static unsigned char on_tab(editline* editor, int key) noexcept;
 
   std::unique_ptr<struct history, void (*)(struct history*)> history_;
   std::unique_ptr<editline, void (*)(editline*)> editor_;
   std::string history_path_;  // Empty for none.
+  Completer completer_;
   std::string prompt_;
 };
 

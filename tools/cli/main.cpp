@@ -4,7 +4,6 @@
 #include <hopyard/runtime.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "tools/cli/commands.h"
@@ -15,14 +14,6 @@ namespace {
 
 constexpr int failure = 1;
 constexpr int wrong_usage = 2;
-
-template <class T>
-std::optional<T> parse_integer(std::string_view text) {
-  T number{};
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(std::to_address(text.begin()), end, number);
-  return parsed.ptr == end && parsed.ec == std::errc() ? std::optional(number) : std::nullopt;
-}
 
 std::pair<std::string, std::string> split_at_equals(std::string_view text) {
   const std::size_t equals = text.find('=');
@@ -47,12 +38,10 @@ CLI::Option* add_flag(CLI::App& app, const std::string& names, const std::string
 
 void add_run_options(CLI::App& app, RunOptions& options) {
   app.add_option("database", options.database, "The database's folder")->required();
-  add_flag(app, "--format", "table|csv|json", "How rows are printed", [&](const std::string& name) {
-    if (name != "table" && name != "csv" && name != "json") {
-      throw std::invalid_argument("choose from table, csv and json");
-    }
-    options.format = name == "table" ? Format::table : name == "csv" ? Format::csv : Format::json;
-  });
+  add_flag(app, "--format", "table|csv|json|dot", "How results are printed",
+           [&](const std::string& name) { find_setting("format")->set(options.settings, name); });
+  add_flag(app, "--timeout", "SECONDS", "Stops statements that run longer",
+           [&](const std::string& text) { find_setting("timeout")->set(options.settings, text); });
   add_flag(app, "--param", "NAME=VALUE", "The value of $NAME: JSON, or else text",
            [&](const std::string& text) {
              const auto [name, value] = split_at_equals(text);
@@ -61,7 +50,7 @@ void add_run_options(CLI::App& app, RunOptions& options) {
   add_flag(app, "--device", "cpu|cuda|cuda:N", "Where queries run",
            [&](const std::string& name) { options.device.device = name; });
   add_flag(app, "--seed", "N", "Makes samples repeatable", [&](const std::string& text) {
-    options.seed = parse_integer<std::uint64_t>(text);
+    options.seed = parse_number<std::uint64_t>(text);
     if (!options.seed) throw std::invalid_argument("expected a whole number from 0 to 2^64 - 1");
   });
 }
@@ -129,7 +118,7 @@ void add_import_options(CLI::App& app, ImportCommand& command) {
            [&](const std::string& text) {
              for (const auto entry : std::views::split(text, ',')) {
                const auto [ours, theirs] = split_at_equals({entry.begin(), entry.end()});
-               const auto position = parse_integer<std::int64_t>(theirs);
+               const auto position = parse_number<std::int64_t>(theirs);
                last_options(command).set("columns." + ours, position ? Value(*position) : theirs);
              }
            });

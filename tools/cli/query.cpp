@@ -28,7 +28,9 @@ std::string read_file(const std::string& path) {
 }  // namespace
 
 void run_query(const QueryCommand& command) {
-  Connection(command.options).run(command.file ? read_file(*command.file) : command.text);
+  Connection connection(command.options);
+  connection.run_script(
+      [&] { connection.run(command.file ? read_file(*command.file) : command.text); });
 }
 
 }  // namespace hopyard::cli

@@ -1,46 +1,64 @@
 #include <fmt/format.h>
 #include <hopyard/error.h>
 #include <hopyard/runtime.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <iostream>
 
 #include "tools/cli/commands.h"
 #include "tools/cli/line_editor.h"
+#include "tools/cli/shell_commands.h"
 
 namespace hopyard::cli {
 namespace {
 
-/// Gathers lines up to the semicolon that ends a statement.
-class PendingText {
+/// Gathers lines into an entry: a shell command, or statements up to a semicolon.
+class Entry {
  public:
+  const std::string& text() const { return text_; }
   bool empty() const { return text_.empty(); }
-  /// Returns whether the text is now complete. Blank lines and comments do not begin one.
+  bool leaves() const { return command_ && command_->leaves(); }
+
+  /// Returns whether the entry is now complete. Blank lines and comments do not begin one.
   bool add(std::string_view line) {
-    const std::size_t start = line.find_first_not_of(" \t\r\n");
-    if (empty() && (start == line.npos || line.substr(start).starts_with("--"))) return false;
+    if (empty()) {
+      const std::size_t start = line.find_first_not_of(" \t\r\n");
+      if (start == line.npos || line.substr(start).starts_with("--")) return false;
+      command_ = ShellCommand::parse(line);
+    }
     text_ += line;
-    return line.contains(';') && is_complete(text_);
+    return command_ || (line.contains(';') && is_complete(text_));
   }
-  std::string take() { return std::exchange(text_, {}); }
+
+  void run(Connection& connection) const {
+    if (command_) {
+      command_->run(connection.settings());
+    } else {
+      connection.run(text_);
+    }
+  }
+
+  /// For the line that is being typed.
+  Completions complete(Connection& connection, std::string_view line) const {
+    Completions completions = connection.complete(text_ + std::string(line));
+    if (completions.start < text_.size()) return {};  // An earlier line cannot be edited.
+    completions.start -= text_.size();
+    if (empty()) ShellCommand::complete(line, completions);
+    return completions;
+  }
 
  private:
   std::string text_;
+  std::optional<ShellCommand> command_;
 };
 
-bool asks_to_leave(std::string_view line) {
-  line = line.substr(0, line.find_last_not_of("; \t\r\n") + 1);
-  return line == "exit" || line == "quit";
-}
-
 // Each statement runs as soon as it has arrived, so another program can hold a conversation.
-void run_script(Connection& connection) {
-  PendingText pending;
+void run_piped(Connection& connection) {
+  Entry entry;
   std::size_t first_line = 0;
   const auto run = [&] {
     try {
-      connection.run(pending.take());
+      std::exchange(entry, {}).run(connection);
     } catch (const Error& error) {
       throw Error(error.code(),
                   fmt::format("in the statement from line {}: {}", first_line, error.what()));
@@ -48,33 +66,42 @@ void run_script(Connection& connection) {
   };
   std::size_t number = 1;
   for (std::string line; std::getline(std::cin, line); ++number) {
-    if (pending.empty() && asks_to_leave(line)) return;
-    if (pending.empty()) first_line = number;
-    if (pending.add(line + '\n')) run();
+    if (entry.empty()) first_line = number;
+    if (!entry.add(line + '\n')) continue;
+    if (entry.leaves()) return;
+    run();
   }
-  if (!pending.empty()) run();
+  if (!entry.empty()) run();
+}
+
+void run_typed(Connection& connection, const Entry& entry) {
+  // The second Ctrl-C ends the process, for what cannot be stopped.
+  const InterruptKey key(static_cast<int>(SA_RESTART | SA_RESETHAND));
+  try {
+    entry.run(connection);
+  } catch (const std::exception& error) {
+    if (InterruptKey::pressed()) print_message("");  // Past the terminal's ^C.
+    print_error(error.what());
+  }
 }
 
 void run_terminal(Connection& connection) {
-  LineEditor editor;
-  PendingText pending;
+  // A Ctrl-C that comes just too late for a statement must not cost the shell.
+  std::signal(SIGINT, SIG_IGN);
+  Entry entry;
+  LineEditor editor([&](std::string_view line) { return entry.complete(connection, line); });
   for (std::string line;;) {
-    const auto outcome = editor.read(pending.empty() ? "hopyard> " : "    ...> ", line);
-    if (outcome != LineEditor::Outcome::line) {
-      print_message("");
-      if (outcome == LineEditor::Outcome::end) return;
-      pending.take();
-    } else if (pending.empty() && asks_to_leave(line)) {
-      return;
-    } else if (pending.add(line)) {
-      const std::string text = pending.take();
-      editor.remember(text);
-      try {
-        connection.run(text);
-      } catch (const std::exception& error) {
-        print_error(error.what());
-      }
-    }
+    const std::string prompt = fmt::format("{:>7}{}> ", entry.empty() ? "hopyard" : "...",
+                                           connection.in_transaction() ? "*" : "");
+    const LineEditor::Outcome outcome = editor.read(prompt, line);
+    const bool entered = outcome == LineEditor::Outcome::line;
+    if (entered && !entry.add(line)) continue;
+    if (!entered) print_message("");
+    if (entry.leaves()) return;
+    if (!entry.empty()) editor.remember(entry.text());
+    if (outcome == LineEditor::Outcome::end) return;
+    if (entered) run_typed(connection, entry);
+    entry = {};
   }
 }
 
@@ -83,17 +110,19 @@ void run_terminal(Connection& connection) {
 void run_shell(const RunOptions& options) {
   Connection connection(options);
   if (options.read_only) connection.open_for_reading();
-  if (isatty(STDIN_FILENO) == 0) {
-    run_script(connection);
+  if (!is_terminal(stdin)) {
+    connection.run_script([&] { run_piped(connection); });
     return;
   }
-  print_message(
-      fmt::format("Hopyard {}. End a statement with ; and leave with Ctrl-D.", version()));
+  print_message(fmt::format(
+      "Hopyard {}. End a statement with ; and leave with Ctrl-D. Try help and Tab.", version()));
   if (!std::filesystem::exists(options.database)) {
     print_message(
         fmt::format("There is no database at {:?}; the first CREATE makes one.", options.database));
   }
+  connection.settings().timing = true;
   run_terminal(connection);
+  if (connection.in_transaction()) print_message(Connection::rolled_back);
 }
 
 }  // namespace hopyard::cli
