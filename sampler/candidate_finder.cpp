@@ -37,6 +37,7 @@ void CandidateFinder::start(const RowLimits& limits, Frontier block) {
             [spans](std::size_t i, const Row& row) { spans[i] = Candidates::all_of(row); });
   if (limits.edge_times) apply_times();
   passing_ = nullptr;
+  evaluated_from_.resize(0);
   if (limits.filter) {
     std::uint64_t positions = 0;
     for (const Candidates& own : spans_) positions += own.span;
@@ -106,7 +107,10 @@ void CandidateFinder::apply_mask(std::size_t i) {
   if (passing_ != nullptr) {
     mask_.keep([&](std::uint64_t rank) { return own.row.bits(passing_, rank); });
   } else if (limits.filter) {
-    evaluate_filter(own);
+    if (evaluated_from_.empty()) evaluate_filter();
+    mask_.keep([&](std::uint64_t rank) {
+      return bits_from(evaluated_.data(), evaluated_from_[i] + rank - own.first);
+    });
   }
   if (limits.neighbor_times.exist()) {
     const TimeRange range = limits.times->of(block_.owner(i));
@@ -118,26 +122,33 @@ void CandidateFinder::apply_mask(std::size_t i) {
   mask_.finish(own);
 }
 
-void CandidateFinder::evaluate_filter(const Candidates& own) {
-  constexpr std::size_t chunk = 512;
-  const Rows& rows = limits_->rows;
-  std::array<EdgeIndex, chunk> edges;
-  std::array<NodeIndex, chunk> neighbors;
+// For the whole block at once, so that short rows share each pass and hide each other's reads.
+void CandidateFinder::evaluate_filter() {
+  constexpr std::size_t chunk = 2048;
+  std::uint64_t total = 0;
+  for (const Candidates& own : spans_)
+    evaluated_from_.push_back(std::exchange(total, total + own.span));
+  evaluated_.resize(0);
+  evaluated_.resize(words_for(total));
+  std::fill_n(evaluated_.end() - 2, 2, 0);
+  std::array<EdgePosition, chunk> positions;
   std::array<std::uint8_t, chunk> flags;
-  mask_.keep([&](std::uint64_t rank) {
-    const std::size_t at = (rank - own.first) % chunk;
-    const std::uint64_t left = own.first + own.span - rank;
-    if (at == 0) {
-      const std::size_t count = std::min<std::uint64_t>(chunk, left);
-      for (std::size_t i = 0; i < count; ++i) {
-        edges[i] = rows.edge(own.row.position(rank + i));
-        neighbors[i] = rows.view().neighbors[own.row.position(rank + i)];
-      }
-      limits_->filter->test({edges.data(), count}, {neighbors.data(), count},
-                            {flags.data(), count});
+  std::size_t count = 0;
+  std::uint64_t* word = evaluated_.data();
+  const auto evaluate = [&] {
+    limits_->filter->test(limits_->rows, {positions.data(), count}, {flags.data(), count});
+    for (std::size_t at = 0; at < count; at += 64) {
+      *word++ = pack_flags({&flags[at], std::min<std::size_t>(64, count - at)});
     }
-    return pack_flags({&flags[at], std::min<std::uint64_t>(64, left)});
-  });
+    count = 0;
+  };
+  for (const Candidates& own : spans_) {
+    for (std::uint64_t rank = own.first; rank < own.first + own.span; ++rank) {
+      positions[count++] = own.row.position(rank);
+      if (count == chunk) evaluate();
+    }
+  }
+  evaluate();
 }
 
 }  // namespace hopyard

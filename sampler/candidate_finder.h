@@ -76,12 +76,16 @@ class CandidateFinder {
   void apply_times();
   void begin_search(const Row& row, std::int64_t bound, std::uint64_t& answer);
   void apply_mask(std::size_t i);
-  void evaluate_filter(const Candidates& own);
+  void evaluate_filter();
 
   const RowLimits* limits_ = nullptr;
   Frontier block_;
   bool need_masks_ = false;
   const std::uint64_t* passing_ = nullptr;
+  // Without `passing_`: a bit for each edge of the spans, one after another, once a row is asked
+  // for.
+  Buffer<std::uint64_t> evaluated_;
+  Buffer<std::uint64_t> evaluated_from_;  // For each row.
   Buffer<Candidates> spans_;
   Buffer<Search> searches_;
   Mask<Heap> mask_;

@@ -94,13 +94,9 @@ Bitmap EdgeFilter::evaluate_all(const Graph& graph) const {
   }
   const auto collect = [&](std::size_t count, auto position) {
     return collect_bits(count, [&](std::size_t first, std::span<std::uint8_t> flags) {
-      Buffer<EdgeIndex> edges(flags.size());
-      Buffer<NodeIndex> neighbors(flags.size());
-      for (std::size_t i = 0; i < flags.size(); ++i) {
-        edges[i] = rows.edge(position(first + i));
-        neighbors[i] = rows.view().neighbors[position(first + i)];
-      }
-      test(edges, neighbors, flags);
+      Buffer<EdgePosition> positions(flags.size());
+      for (std::size_t i = 0; i < flags.size(); ++i) positions[i] = position(first + i);
+      test(rows, positions, flags);
     });
   };
   Buffer<std::uint64_t> words =
@@ -116,9 +112,13 @@ Bitmap EdgeFilter::evaluate_all(const Graph& graph) const {
   return words.finish();
 }
 
-void EdgeFilter::test(std::span<const EdgeIndex> edges, std::span<const NodeIndex> neighbors,
+void EdgeFilter::test(const Rows& rows, std::span<const EdgePosition> positions,
                       std::span<std::uint8_t> out) const {
-  condition_.test(std::array<InputRows, 2>{edges, neighbors}, out);
+  const auto edges =
+      rows.edges_at(positions.first(condition_.uses_input(edge_input) ? out.size() : 0));
+  const auto neighbors =
+      rows.neighbors_at(positions.first(condition_.uses_input(neighbor_input) ? out.size() : 0));
+  condition_.test(std::array<InputRows, 2>{std::span(edges), std::span(neighbors)}, out);
 }
 
 }  // namespace hopyard

@@ -32,7 +32,7 @@ class EdgeFilter {
   /// The same whatever it costs. Throws if the condition cannot be evaluated for some edge.
   Bitmap whole_bitmap(const Graph& graph) const;
   /// Writes whether each of these edges passes.
-  void test(std::span<const EdgeIndex> edges, std::span<const NodeIndex> neighbors,
+  void test(const Rows& rows, std::span<const EdgePosition> positions,
             std::span<std::uint8_t> out) const;
 
  private:

@@ -49,19 +49,27 @@ HopSampler::HopSampler(const Graph& graph, const Hop& hop)
 
 std::size_t HopSampler::most_edges(Frontier frontier, MemoryLimit limit) const {
   const std::size_t guess = saturating_product(frontier.nodes.size(), hop_.fanout);
-  if (guess <= most_guessed_edges && limit.allows(guess, 256)) return guess;
-  std::size_t total = 0;
-  const auto count_block = [&](std::size_t begin, std::size_t end, InTurn in_turn) {
-    CandidateFinder& finder = thread_scratch().finder;
-    finder.start(limits_, frontier.slice(begin, end));
-    std::size_t sum = 0;
-    for (std::size_t i = 0; i < finder.size(); ++i) {
-      sum = saturating_sum(sum, hop_.most_from(finder.candidates(i).count));
-    }
-    in_turn([&] { total = saturating_sum(total, sum); });
+  const auto is_little = [&](std::size_t edges) {
+    return edges <= most_guessed_edges && limit.allows(edges, 256);
   };
-  parallel_in_order(frontier.nodes.size(), 2048, count_block);
-  return total;
+  if (is_little(guess)) return guess;
+  const auto count = [&](bool exactly) {
+    std::size_t total = 0;
+    const auto count_block = [&](std::size_t begin, std::size_t end, InTurn in_turn) {
+      CandidateFinder& finder = thread_scratch().finder;
+      finder.start(limits_, frontier.slice(begin, end));
+      std::size_t sum = 0;
+      for (std::size_t i = 0; i < finder.size(); ++i) {
+        sum = saturating_sum(
+            sum, hop_.most_from((exactly ? finder.candidates(i) : finder.span(i)).count));
+      }
+      in_turn([&] { total = saturating_sum(total, sum); });
+    };
+    parallel_in_order(frontier.nodes.size(), 2048, count_block);
+    return total;
+  };
+  const std::size_t unmasked = count(false);
+  return limits_.need_masks() && !is_little(unmasked) ? count(true) : unmasked;
 }
 
 std::size_t HopSampler::grain() const {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "query/api/text_width.h"
+#include "query/language/printable.h"
 #include "storage/model/fail.h"
 
 namespace hopyard {

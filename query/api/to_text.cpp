@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "query/api/text_width.h"
+#include "query/language/printable.h"
 
 namespace hopyard {
 namespace {

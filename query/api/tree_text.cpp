@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "query/api/text_width.h"
+#include "query/language/printable.h"
 
 namespace hopyard {
 namespace {

@@ -36,7 +36,7 @@ Error LocatedError::shown_in(std::string_view text) const {
   const std::string left = (first > 0 ? "..." : "") + shown(before.substr(first));
   const std::string right = shown(after.substr(0, last)) + (last < after.size() ? "..." : "");
   return {code(), fmt::format("{}\nat line {}, column {}:\n  {}{}\n  {:>{}}", what(), line, column,
-                              left, right, '^', display_width(left) + 1)};
+                              left, right, '^', width_of(left) + 1)};
 }
 
 }  // namespace hopyard

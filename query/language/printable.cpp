@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <format>
+
 namespace hopyard {
 
 std::string printable(std::string_view text) {
@@ -15,10 +18,16 @@ std::string printable(std::string_view text) {
   return plain;
 }
 
-std::size_t display_width(std::string_view text) {
-  // fmt pads by display width, and no character is wider than its bytes are many.
-  const std::size_t padding = fmt::formatted_size("{:<{}}", text, text.size()) - text.size();
-  return text.size() - padding;
+// std::format measures by grapheme cluster, and fmt by code point.
+std::size_t width_of(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text.size();
+  // No character is wider than its bytes are many.
+  return 2 * text.size() - std::formatted_size("{:{}}", text, text.size());
+}
+
+std::string shorten(std::string text, std::size_t width) {
+  if (text.size() <= width || width_of(text) <= width) return text;
+  return std::format("{:.{}}…", text, std::max(width, 1UZ) - 1);
 }
 
 }  // namespace hopyard

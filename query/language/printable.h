@@ -1,15 +1,14 @@
-// Users' text on a terminal.
+// Printable text in a terminal's columns. A character keeps its accents, and East Asian characters
+// and emoji take two columns.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include <hopyard/output.h>
 
 namespace hopyard {
 
-/// The text on one line, with control characters and bytes that are not UTF-8 escaped.
-std::string printable(std::string_view text);
+std::size_t width_of(std::string_view text);
 
-/// The columns that printable text takes. East Asian characters and emoji take two.
-std::size_t display_width(std::string_view text);
+/// Ends with an ellipsis if the text is wider.
+std::string shorten(std::string text, std::size_t width);
 
 }  // namespace hopyard

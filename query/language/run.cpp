@@ -61,6 +61,7 @@ void run_export(const ast::Export& statement, const ScriptCall& call, Answer& an
                 : bind(std::get<ast::Chain>(statement.rows), call, answer, all_columns),
             call, rows);
   const std::size_t count = rows.run->table()[0].column.size();
+  const Watched watched(&call.watch, /*in_loops=*/false);
   blaming(statement.path.offset, [&] {
     call.host.export_rows(
         std::move(rows), path,

@@ -4,6 +4,7 @@
 #include <hopyard/array.h>
 
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "storage/model/numbering.h"
@@ -55,7 +56,12 @@ HOPYARD_PORTABLE void for_each_bit(std::uint64_t word, std::uint64_t first, Visi
 /// Up to 64 flags of 0 or 1 as a word.
 inline std::uint64_t pack_flags(std::span<const std::uint8_t> flags) {
   std::uint64_t word = 0;
-  for (std::size_t i = 0; i < flags.size(); ++i) word |= std::uint64_t{flags[i]} << i;
+  std::size_t i = 0;
+  for (std::uint64_t eight = 0; i + 8 <= flags.size(); i += 8) {
+    std::memcpy(&eight, &flags[i], 8);
+    word |= eight * 0x0102040810204080ULL >> 56 << i;  // Each flag lands on a bit of the top byte.
+  }
+  for (; i < flags.size(); ++i) word |= std::uint64_t{flags[i]} << i;
   return word;
 }
 

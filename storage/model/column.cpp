@@ -1,10 +1,7 @@
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <hopyard/column.h>
-#include <hwy/base.h>
 
 #include <array>
-#include <chrono>
 
 #include "storage/model/columns.h"
 #include "storage/model/fail.h"
@@ -27,31 +24,6 @@ constexpr std::array<KindTraits, 7> kinds = {{{"INT", 8},
                                               {"HALF", 2}}};
 
 const KindTraits& traits(Kind kind) { return kinds[static_cast<std::size_t>(kind)]; }
-
-std::string timestamp_text(std::int64_t nanoseconds) {
-  const auto seconds =
-      std::chrono::floor<std::chrono::seconds>(std::chrono::nanoseconds(nanoseconds));
-  std::string text = fmt::format("{:%F %T}", std::chrono::sys_seconds(seconds));
-  constexpr std::int64_t second = 1'000'000'000;
-  if (const std::int64_t fraction = (nanoseconds % second + second) % second; fraction != 0) {
-    text += fmt::format(".{:09}", fraction);
-    text.erase(text.find_last_not_of('0') + 1);
-  }
-  return text;
-}
-
-std::string vector_text(const Column& column, std::size_t row) {
-  const auto [kind, dim] = column.type();
-  const std::byte* bytes = column.bytes().data();
-  std::string text = "[";
-  for (std::size_t i = row * dim; i < (row + 1) * dim; ++i) {
-    const float value = kind == Kind::half
-                            ? hwy::F32FromF16(reinterpret_cast<const hwy::float16_t*>(bytes)[i])
-                            : reinterpret_cast<const float*>(bytes)[i];
-    fmt::format_to(std::back_inserter(text), "{}{}", i == row * dim ? "" : ", ", value);
-  }
-  return text + "]";
-}
 
 }  // namespace
 
@@ -91,26 +63,6 @@ Column Column::to(const Device* device) const {
           bytes_.to(device),
           {},
           valid_.empty() ? Array<std::uint8_t>() : valid_.to(device)};
-}
-
-std::string Column::text(std::size_t row) const {
-  if (device() != nullptr) return slice(row, 1).to_host().text(0);
-  if (is_null(row)) return {};
-  if (type_.is_vector()) return vector_text(*this, row);
-  switch (type_.kind) {
-    case Kind::int64:
-      return fmt::to_string(values<std::int64_t>()[row]);
-    case Kind::float32:
-      return fmt::to_string(values<float>()[row]);
-    case Kind::float64:
-      return fmt::to_string(values<double>()[row]);
-    case Kind::boolean:
-      return values<std::uint8_t>()[row] != 0 ? "true" : "false";
-    case Kind::timestamp:
-      return timestamp_text(values<std::int64_t>()[row]);
-    default:
-      return std::string(string(row));
-  }
 }
 
 Column Column::slice(std::size_t first, std::size_t count) const {

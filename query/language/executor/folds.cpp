@@ -23,6 +23,10 @@ class Counter : public Accumulator {
  public:
   void add(Groups groups, const Column& values, std::size_t count) override {
     counts_.resize(count);
+    if (count == 1) {
+      counts_[0] += std::ssize(groups) - std::ranges::count(values.valid(), 0);
+      return;
+    }
     for_values(groups, values, [counts = counts_.data()](auto group, auto) { ++counts[group]; });
   }
 
@@ -139,6 +143,17 @@ class Combiner final : public Accumulator {
 
   template <class T>
   void add_single(Groups groups, const Column& column) {
+    if (counts_.size() == 1) {
+      // In registers, so that no row waits for the store of the one before.
+      Total total = totals_[0];
+      std::uint64_t count = counts_[0];
+      for_values(groups, column, [&, values = column.values<T>().data()](auto, std::size_t row) {
+        total = combine(total, values[row]);
+        ++count;
+      });
+      std::tie(totals_[0], counts_[0]) = std::pair(total, count);
+      return;
+    }
     for_values(groups, column,
                [values = column.values<T>().data(), totals = totals_.data(),
                 counts = counts_.data()](std::size_t group, std::size_t row) {

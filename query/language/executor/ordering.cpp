@@ -38,11 +38,7 @@ class SortKey {
     } else if (kind != Kind::string) {
       fill_with<std::int64_t>();
     } else {
-      fill([this](std::size_t row) {
-        std::uint64_t word = 0;
-        column_.string(row).copy(reinterpret_cast<char*>(&word), sizeof word);
-        return std::byteswap(word) ^ flip_;
-      });
+      fill_with_text();
     }
   }
 
@@ -53,7 +49,7 @@ class SortKey {
     if (word == null_word) {
       if (const auto nulls = column_.is_null(a) <=> column_.is_null(b); nulls != 0) return nulls;
     }
-    if (column_.type().kind != Kind::string) return std::strong_ordering::equal;
+    if (!is_cut_) return std::strong_ordering::equal;
     if (flip_ != 0) std::swap(a, b);
     return column_.string(a) <=> column_.string(b);
   }
@@ -71,6 +67,26 @@ class SortKey {
     });
   }
 
+  // Seven bytes from where the strings first differ, and then their length, as far as it is told.
+  void fill_with_text() {
+    std::optional<std::string_view> shared;
+    std::size_t longest = 0;
+    for (std::size_t row = 0; row < column_.size(); ++row) {
+      if (column_.is_null(row)) continue;
+      const std::string_view text = column_.string(row);
+      shared = {text.begin(), std::ranges::mismatch(text, shared.value_or(text)).in1};
+      longest = std::max(longest, text.size());
+    }
+    const std::size_t skipped = shared.value_or("").size();
+    is_cut_ = longest > skipped + 7;
+    fill([this, skipped](std::size_t row) {
+      std::uint64_t word = 0;
+      const std::size_t length =
+          column_.string(row).copy(reinterpret_cast<char*>(&word), 7, skipped);
+      return (std::byteswap(word) | length) ^ flip_;
+    });
+  }
+
   void fill(auto word) {
     const std::uint8_t* valid = column_.valid().empty() ? nullptr : column_.valid().data();
     words_ = tabulate<std::uint64_t>(column_.size(), [=](std::size_t row) -> std::uint64_t {
@@ -80,6 +96,7 @@ class SortKey {
 
   const Column& column_;
   std::uint64_t flip_;
+  bool is_cut_ = false;  // Whether strings with one word may differ.
   Array<std::uint64_t> words_;
 };
 

@@ -13,6 +13,7 @@ namespace hopyard {
 namespace {
 
 constexpr std::size_t block_rows = 256;
+constexpr std::size_t tallied_at_once = 4096;
 
 // Calls use(i, neighbors) with each span of the row of each of at most block_rows nodes.
 void for_each_span(const RowView& view, std::span<const NodeIndex> nodes, auto use) {
@@ -52,25 +53,25 @@ void PathCounter::add(std::span<const NodeIndex> nodes) {
 }
 
 void PathCounter::add(NodeIndex node, std::uint64_t paths) {
-  require_node(node, bound_);
-  if (!tally_.empty()) {
-    tally_[node] = saturating_sum(tally_[node], paths);
-    return;
-  }
+  if (node >= bound_) refuse_damaged_rows();
   nodes_.push_back(node);
   paths_.push_back(paths);
-  if (nodes_.size() > bound_ / 4) tally();
+  if (nodes_.size() > (tally_.empty() ? bound_ / 4 : tallied_at_once)) tally();
 }
 
 void PathCounter::tally() {
-  tally_ = Buffer<std::uint64_t>(bound_, 0);
-  for (std::size_t i = 0; i < nodes_.size(); ++i) {
-    tally_[nodes_[i]] = saturating_sum(tally_[nodes_[i]], paths_[i]);
-  }
+  if (tally_.empty()) tally_ = Buffer<std::uint64_t>(bound_, 0);
+  std::uint64_t* tally = tally_.data();
+  for_each_ahead<far_ahead / 2>(
+      0, nodes_.size(), [&](std::size_t i) { prefetch(tally, nodes_[i]); },
+      [&](std::size_t i) { tally[nodes_[i]] = saturating_sum(tally[nodes_[i]], paths_[i]); });
+  nodes_.resize(0);
+  paths_.resize(0);
 }
 
 void PathCounter::list() {
   if (tally_.empty()) return;
+  tally();
   nodes_.resize(bound_);
   paths_.resize(bound_);
   std::size_t count = 0;

@@ -26,7 +26,7 @@ class PathCounter {
 
   const Graph* graph_;
   std::size_t bound_;
-  // Few ends are listed, with repeats. Many are tallied, by node.
+  // Few ends are listed, with repeats. Many are tallied by node, a few at a time.
   Buffer<NodeIndex> nodes_;
   Buffer<std::uint64_t> paths_;
   Buffer<std::uint64_t> tally_;

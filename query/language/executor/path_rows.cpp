@@ -1,5 +1,7 @@
 #include "query/language/executor/path_rows.h"
 
+#include <numeric>
+
 #include "storage/model/arrays.h"
 #include "storage/model/take.h"
 
@@ -8,17 +10,24 @@ namespace {
 
 using Part = plan::PathInput::Part;
 
-// slots[i] for each i where keep(i).
-Array<Slot> compress(const Slots& slots, auto keep) {
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < slots.size(); ++i) count += keep(i) ? 1 : 0;
-  Buffer<Slot> kept(count + 1);
-  Slot* next = kept.data();
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    *next = slots[i];
-    next += keep(i) ? 1 : 0;
-  }
-  kept.resize(count);
+// The slots whose flag is 1.
+Array<Slot> compress(const Slots& slots, std::span<const std::uint8_t> flags) {
+  constexpr std::size_t grain = 32768;
+  const auto word = [flags](std::size_t first) {
+    return pack_flags(flags.subspan(first, std::min<std::size_t>(64, flags.size() - first)));
+  };
+  Buffer<std::size_t> starts(flags.size() / grain + 2, 0);
+  for (std::size_t at = 0; at < flags.size(); at += 64)
+    starts[at / grain + 1] += count_ones(word(at));
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Buffer<Slot> kept(starts[starts.size() - 1]);
+  parallel_for(flags.size(), grain, [&](std::size_t begin, std::size_t end) {
+    Slot* next = kept.data() + starts[begin / grain];
+    const Slots own = slots;  // A copy, which the stores cannot alias.
+    for (std::size_t at = begin; at < end; at += 64) {
+      for_each_bit(word(at), at, [&](std::size_t i) { *next++ = own[i]; });
+    }
+  });
   return kept.finish();
 }
 
@@ -29,8 +38,8 @@ Slots real_slots(const Paths& paths) {
   const auto real_among = [&]<class T>(const Array<T>& elements) {
     const Array<T> own = all.of(elements).to_host();
     if (all_below(std::span(own), ~T{0})) return all;
-    return Slots(
-        compress(all, [values = own.data()](std::size_t i) { return values[i] != ~T{0}; }));
+    const auto is_real = [values = own.data()](std::size_t i) { return values[i] != ~T{0}; };
+    return Slots(compress(all, tabulate<std::uint8_t>(own.size(), is_real)));
   };
   if (tip.kind == Level::Kind::selection) return real_among(tip.parents);
   return tip.edges.empty() ? real_among(tip.nodes) : real_among(tip.edges);
@@ -220,8 +229,7 @@ Array<std::uint8_t> PathRows::test(const plan::PathExpression& condition) {
 }
 
 Array<Slot> PathRows::select(const plan::PathExpression& condition) {
-  const Array<std::uint8_t> passed = test(condition);
-  return compress(slots(), [flags = passed.data()](std::size_t i) { return flags[i] != 0; });
+  return compress(slots(), test(condition));
 }
 
 }  // namespace hopyard

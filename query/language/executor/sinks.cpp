@@ -4,6 +4,7 @@
 #include "query/language/executor/ordering.h"
 #include "query/language/executor/path_count.h"
 #include "storage/model/columns.h"
+#include "storage/model/parallel.h"
 #include "storage/model/take.h"
 
 namespace hopyard {
@@ -167,10 +168,16 @@ class GroupSink final : public Sink {
   void take(const Paths& paths) override {
     PathRows rows(backend_.graph(), paths);
     const Array<Grouper::Group> groups = group(rows);
-    for (auto [folded, accumulator] : std::views::zip(aggregate_.folds, accumulators_)) {
-      accumulator->add(
-          groups, folded.value ? rows.evaluate(*folded.value, backend_.limit()) : Column(), size());
+    std::vector<Column> values;
+    values.reserve(accumulators_.size());
+    for (const auto& [fold, value] : aggregate_.folds) {
+      values.push_back(value ? rows.evaluate(*value, backend_.limit()) : Column());
     }
+    // Each takes its rows in order, and so on one thread.
+    const std::size_t together = groups.size() < 16384 ? values.size() + 1 : 1;
+    parallel_for(values.size(), together, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) accumulators_[i]->add(groups, values[i], size());
+    });
   }
 
   Table finish() override {
