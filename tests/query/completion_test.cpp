@@ -51,6 +51,7 @@ TEST_F(Completion, OffersWhatTheBinderTakes) {
 TEST_F(Completion, SaysWhereTheWordStartsAndChangesNothing) {
   EXPECT_EQ(database->snapshot().complete("V('user').outV('~bu").start, 17);
   EXPECT_THAT(words("V('nobody').ou"), IsEmpty());
+  EXPECT_THAT(words("V(d"), IsEmpty());
   EXPECT_THAT(words("DROP buy; DROP b"), ElementsAre("buy"));
   EXPECT_EQ(database->snapshot().schema().edges.size(), 1);
 }

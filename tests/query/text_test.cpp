@@ -5,6 +5,7 @@
 #include <random>
 
 #include "tests/query/scratch_database.h"
+#include "tests/support/expectations.h"
 
 namespace hopyard {
 namespace {
@@ -53,6 +54,19 @@ TEST(Text, PastALimitIsRefusedWithAShortMessage) {
     EXPECT_EQ(error->code(), ErrorCode::limit) << error->what();
     EXPECT_LT(std::string_view(error->what()).size(), 400);
   }
+}
+
+TEST(Text, CannotMakeAPlanTooDeepOrTooWide) {
+  ScratchDatabase database;
+  database->execute("CREATE NODE n (id INT)");
+  std::string wide = "V('n').values(";
+  for (int i = 0; i < 1000; ++i) wide += std::to_string(i) + ",";
+  const std::string deep = "V('n')" +
+                           repeated(".each(" + repeated("shuffle().", 3000) + "dedup()", 20) +
+                           repeated(")", 20);
+  EXPECT_REFUSED(database->execute(deep), ErrorCode::limit, "4096 steps");
+  EXPECT_REFUSED(database->execute(wide + ")" + repeated(".values()", 4000)), ErrorCode::limit,
+                 "columns");
 }
 
 TEST(Text, LongListsAndConditionsAreNotNesting) {

@@ -7,6 +7,21 @@
 
 namespace hopyard {
 
+void Binding::add(decltype(plan::Step::action) action, const ast::Call& first) {
+  if (++chain.steps > max_items) {
+    fail_at(first.offset, ErrorCode::limit, "past the limit of {} steps", max_items);
+  }
+  steps.push_back({std::move(action), first.offset, calls.text_from(first), keeps_shape});
+}
+
+plan::Values Binding::all_columns(Offset offset) const {
+  constexpr std::size_t most = 4 * max_items;
+  plan::Values all = scope.all_columns(offset);
+  chain.implied_columns += all.columns.size();
+  if (chain.implied_columns <= most) return all;
+  fail_at(offset, ErrorCode::limit, "past the limit of {} columns that steps take unnamed", most);
+}
+
 std::size_t Binding::count(const ast::Expr& expr, std::string_view what, std::int64_t least) const {
   const auto given = values.one<std::int64_t>(expr);
   if (given >= least) return static_cast<std::size_t>(given);

@@ -13,6 +13,9 @@ struct ChainState {
   plan::Chain plan;
   std::size_t levels = 0;
   std::size_t shuffles = 0;
+  /// These two bound the plan, which short text could otherwise make deep or wide.
+  std::size_t steps = 0;
+  std::size_t implied_columns = 0;
   /// What each path ended in before it first forked.
   std::optional<plan::Element> seed;
   /// The `before` steps that no hop has obeyed.
@@ -32,9 +35,9 @@ struct Binding {
   std::vector<plan::TimeCut> cuts;
   bool keeps_shape = false;
 
-  void add(decltype(plan::Step::action) action, const ast::Call& first) {
-    steps.push_back({std::move(action), first.offset, calls.text_from(first), keeps_shape});
-  }
+  void add(decltype(plan::Step::action) action, const ast::Call& first);
+  /// As PathScope::all_columns.
+  plan::Values all_columns(Offset offset) const;
   void note_fork() {
     if (!chain.seed) chain.seed = scope.here();
   }

@@ -124,7 +124,8 @@ void bind_each(Binding& binding, const ast::Call& call) {
     step.branches.push_back(std::move(branch.steps));
   }
   shared.aliases().append_range(named);
-  std::ranges::stable_sort(shared.aliases(), {}, [&](const PathScope::Alias& own) {
+  auto fresh = shared.aliases() | std::views::drop(binding.scope.aliases().size());
+  std::ranges::sort(fresh, {}, [&](const PathScope::Alias& own) {
     return std::ranges::find(binding.chain.plan.aliases, own.name);
   });
   binding.scope = std::move(shared);
@@ -217,7 +218,7 @@ plan::Chain bind_chain(std::shared_ptr<const ast::Script> script, const ast::Cha
     end_stage(binding, ending ? plan::Output{(*ending)(binding.scope), offset, chain.calls[0].text}
                               : plan::Output{binding.scope.all_ids(offset), offset});
   } else if (!binding.steps.empty()) {
-    end_stage(binding, {binding.scope.all_columns(offset), offset});
+    end_stage(binding, {binding.all_columns(offset), offset});
   }
   if (!state.idle_cuts.empty()) {
     fail_at(state.idle_cuts[0], ErrorCode::schema,

@@ -148,6 +148,8 @@ Value ExpressionBinder::constant(const ast::Expr& expr) const {
     if (std::holds_alternative<ast::Map>(expr.form)) {
       fail(ErrorCode::query, "expected a value, not a map");
     }
+    // No function is worth suggesting where a name or a count is meant.
+    if (NameProbe::is_on() && std::holds_alternative<ast::Chain>(expr.form)) return {};
     NoNames none;
     return value_at(bind(expr, none).evaluate({}, 1), 0);
   });

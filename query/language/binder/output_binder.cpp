@@ -173,7 +173,7 @@ std::pair<plan::Output, std::vector<ColumnDef>> bind_output(Binding& binding, St
                      std::move(columns));
   };
   if (kind == StepKind::values) {
-    plan::Values values = call.arguments.empty() ? binding.scope.all_columns(call.offset)
+    plan::Values values = call.arguments.empty() ? binding.all_columns(call.offset)
                                                  : bind_values(binding.scope, call);
     std::vector<ColumnDef> columns = columns_of(values);
     return finish(std::move(values), std::move(columns));

@@ -19,7 +19,7 @@ plan::Dedup bind_dedup(const Binding& binding, const ast::Call& call) {
   if (!dedup.keys.empty()) return dedup;
   dedup.element = binding.scope.here();
   if (dedup.element) return dedup;
-  for (auto& column : binding.scope.all_columns(call.offset).columns) {
+  for (auto& column : binding.all_columns(call.offset).columns) {
     dedup.keys.push_back(std::move(column.second));
   }
   return dedup;
