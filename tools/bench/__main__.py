@@ -6,6 +6,7 @@ import sys
 
 from tools.bench.graphs.cache import cached_graph
 from tools.bench.graphs.synthetic import GENERATORS
+from tools.bench.queries.suite import QUERY_ROWS, time_queries
 from tools.bench.report import report
 from tools.bench.rows import ROWS
 from tools.bench.runner import ROOT, Run
@@ -16,18 +17,22 @@ def make_parser() -> argparse.ArgumentParser:
         prog="./dev bench",
         description="Times Hopyard beside its peers and prints a Markdown table. Graphs are cached"
         " in build/bench. The exit status is 1 if a row failed to run, not if it missed its need.",
-        epilog=f"Rows: {', '.join(ROWS)}.",
+        epilog=f"Rows: {', '.join(ROWS)}. With --queries: {', '.join(QUERY_ROWS)}.",
     )
     parser.add_argument(
         "--graph",
-        default="products",
         help=f"{', '.join(GENERATORS)}, or a file with two integer ids on each line"
-        " (default: products)",
+        " (default: products, or with --queries tenth)",
     )
     parser.add_argument("--graph-seed", type=int, default=0, metavar="N", help="(default: 0)")
     parser.add_argument("--only", metavar="ROW,ROW", help="time only these rows")
     parser.add_argument(
         "--live", action="store_true", help="time commits, and sampling while the graph changes"
+    )
+    parser.add_argument(
+        "--queries",
+        action="store_true",
+        help="time the query language beside Ladybug and beside the typed calls",
     )
     parser.add_argument("--no-peers", action="store_true", help="time only Hopyard")
     parser.add_argument("--rebuild", action="store_true", help="import Hopyard's database again")
@@ -41,12 +46,17 @@ def main() -> int:
     parser = make_parser()
     options = parser.parse_args()
     chosen = list(dict.fromkeys(options.only.split(","))) if options.only else []
-    if unknown := [name for name in chosen if name not in ROWS]:
-        parser.error(f"no row is named {', '.join(unknown)}; the rows are {', '.join(ROWS)}")
+    names, default = (QUERY_ROWS, "tenth") if options.queries else (ROWS, "products")
+    if unknown := [name for name in chosen if name not in names]:
+        parser.error(f"no row is named {', '.join(unknown)}; the rows are {', '.join(names)}")
     try:
-        graph = cached_graph(ROOT / "build/bench", options.graph, options.graph_seed)
+        graph = cached_graph(ROOT / "build/bench", options.graph or default, options.graph_seed)
     except ValueError as error:
         parser.error(str(error))
+    if options.queries:
+        if graph.kind == "typed":
+            parser.error("--queries needs a graph of one node type")
+        return int(not time_queries(graph, chosen or QUERY_ROWS, options))
     if options.live:
         command = [sys.executable, "-m", "tools.bench.live", graph.folder, str(options.seconds)]
         built = Run(graph, options.seconds).build_database(options.rebuild)

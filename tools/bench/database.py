@@ -5,7 +5,7 @@ Usage: database GRAPH_FOLDER [--rebuild]
 
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from time import perf_counter
@@ -62,18 +62,22 @@ def import_graph(graph: Graph, db: "hy.Database") -> None:
         del edges
 
 
-def main(folder: str, *flags: str) -> None:
-    graph = Graph.open(Path(folder))
-    if "--rebuild" not in flags and graph.database.exists() and opens(graph.database):
+def build(path: Path, fill: Callable[["hy.Database"], None], rebuild: bool) -> None:
+    if not rebuild and path.exists() and opens(path):
         return
-    print(f"Importing into {graph.database}", flush=True)
+    print(f"Importing into {path}", flush=True)
     # An interrupted import leaves a database that opens, so it gets its name only when whole.
-    partial = graph.database.with_stem("partial")
-    for stale in (graph.database, partial):
+    partial = path.with_stem("partial")
+    for stale in (path, partial):
         shutil.rmtree(stale, ignore_errors=True)
     with closing(hy.open(str(partial))) as db:
-        import_graph(graph, db)
-    partial.rename(graph.database)
+        fill(db)
+    partial.rename(path)
+
+
+def main(folder: str, *flags: str) -> None:
+    graph = Graph.open(Path(folder))
+    build(graph.database, lambda db: import_graph(graph, db), "--rebuild" in flags)
 
 
 if __name__ == "__main__":

@@ -16,9 +16,11 @@ ALIGNMENT = ["---", "---", "--:", "---", "--:", "--:", "--:", "--:", "---"]
 
 def report(run: Run, rows: list[Row]) -> str:
     graph = run.graph
+    threads = (
+        f"{run.threads} threads" if run.threads > 1 else "one thread unless a row says otherwise"
+    )
     lines = [
-        f"- Processor: {_processor()}, {len(os.sched_getaffinity(0))} cores;"
-        " one thread unless a row says otherwise",
+        f"- Processor: {_processor()}, {len(os.sched_getaffinity(0))} cores; {threads}",
         f"- Versions: {'; '.join(run.versions.values())}",
         f"- Graph: {graph.folder.name}, {sum(graph.nodes.values()):,} nodes,"
         f" {sum(relation.size for relation in graph.relations):,} edges",
@@ -54,7 +56,7 @@ def _line(row: Row, title: str, outcome: Outcome) -> list[str]:
         cells[3:] = outcome.contender, _number(outcome.theirs), f"{_number(ratio)}x"
     if outcome.contender in row.unranked:
         return [*cells, "", "", ""]
-    if not row.absolute and not ratio:
+    if row.need is None or (not row.absolute and not ratio):
         return [*cells, *targets, ""]
     met = outcome.ours <= row.need if row.absolute else ratio >= row.need
     return [*cells, *targets, "yes" if met else "**no**"]

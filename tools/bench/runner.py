@@ -16,7 +16,7 @@ from tools.bench.outcome import HOPYARD, HOPYARD_ON_ONE_THREAD, Outcome
 from tools.bench.rows.row import Row
 
 ROOT = Path(__file__).resolve().parents[2]
-PEER_FILES = sorted((Path(__file__).parent / "peers").glob("*.yml"))
+PEERS = Path(__file__).parent / "peers"
 TURNS = 9
 
 # Huge pages, and a heap that never shrinks: a peer then pays no page faults for its outputs.
@@ -39,8 +39,8 @@ class WorkerError(Exception):
 class Worker:
     """A process of tools.bench.worker. After a crash, the next request starts another."""
 
-    def __init__(self, side: str, python: str, graph: Graph, variables: dict[str, str]) -> None:
-        self._command = [python, "-m", "tools.bench.worker", side, graph.folder]
+    def __init__(self, run: "Run", side: str, python: str, variables: dict[str, str]) -> None:
+        self._command = [python, "-m", "tools.bench.worker", run.suite, side, run.graph.folder]
         self._variables = os.environ | variables
         self._process: subprocess.Popen[str] | None = None
 
@@ -69,11 +69,15 @@ class Worker:
 class Run:
     graph: Graph
     seconds: float
+    # The package that has `rows`, `sides` and `database`.
+    suite: str = "tools.bench"
+    peers: tuple[str, ...] = ("dgl", "pyg")
+    threads: int = 1
     versions: dict[str, str] = field(default_factory=dict)
     outcomes: list[Outcome] = field(default_factory=list)
 
     def build_database(self, rebuild: bool) -> bool:
-        build = [sys.executable, "-m", "tools.bench.database", str(self.graph.folder)]
+        build = [sys.executable, "-m", f"{self.suite}.database", str(self.graph.folder)]
         build += ["--rebuild"] * rebuild
         return subprocess.run(build, cwd=ROOT, stdout=sys.stderr).returncode == 0
 
@@ -82,15 +86,15 @@ class Run:
             self._fail(rows, HOPYARD, "the database could not be built")
             return
         # Hopyard runs with the allocator as users have it.
-        with closing(Worker("hopyard", sys.executable, self.graph, {"GLIBC_TUNABLES": ""})) as ours:
+        with closing(Worker(self, "hopyard", sys.executable, {"GLIBC_TUNABLES": ""})) as ours:
             self.versions["hopyard"] = ours.ask("versions")
             print("Timing Hopyard", file=sys.stderr)
             for row in rows:
                 self._time_alone(row, ours)
             failed = {outcome.row for outcome in self.outcomes if outcome.error}
             rows = [r for r in rows if r.threads == 1 and r.job != "open" and r.name not in failed]
-            for file in PEER_FILES if rows and with_peers else []:
-                self._time_peers(file, rows, ours)
+            for peer in self.peers if rows and with_peers else []:
+                self._time_peers(PEERS / f"{peer}.yml", rows, ours)
 
     def _time_alone(self, row: Row, ours: Worker) -> None:
         try:
@@ -113,7 +117,7 @@ class Run:
         for allocator, tunables in {"default": "", "tuned": TUNED_ALLOCATOR}.items():
             print(f"Timing {label}, with the {allocator} allocator", file=sys.stderr)
             variables = PEER_VARIABLES | {"GLIBC_TUNABLES": tunables}
-            with closing(Worker(file.stem, python, self.graph, variables)) as theirs:
+            with closing(Worker(self, file.stem, python, variables)) as theirs:
                 try:
                     self.versions[file.stem] = theirs.ask("versions")
                     for row in rows:
@@ -134,7 +138,8 @@ class Run:
         def turn_of(worker: Worker, threads: int) -> Callable[[], float]:
             return lambda: median(worker.ask("turn", threads, self.seconds / TURNS))
 
-        sides = [turn_of(ours, row.threads)] + ([turn_of(theirs, 1)] if theirs else [])
+        sides = [turn_of(ours, max(row.threads, self.threads))]
+        sides += [turn_of(theirs, self.threads)] if theirs else []
         turns = [[turn() for turn in sides] for _ in range(TURNS)]
         times = [median(side) for side in zip(*turns, strict=True)]
         self.outcomes.append(Outcome(row.name, contender, *times))

@@ -1,6 +1,6 @@
 """Times one side on request, inside that side's environment.
 
-Usage: worker SIDE GRAPH_FOLDER
+Usage: worker SUITE SIDE GRAPH_FOLDER
 Each line of input is a JSON list: a method of Side, then its arguments. Each line of output is a
 JSON list: what it returned, and the error that it raised instead.
 """
@@ -15,31 +15,31 @@ from pathlib import Path
 
 from tools.bench.contender import CONTENDERS
 from tools.bench.graphs.graph import Graph
-from tools.bench.rows import ROWS
 from tools.bench.timing import Timer
 
 
 class Side:
-    def __init__(self, name: str, graph: Graph) -> None:
+    def __init__(self, suite: str, name: str, graph: Graph) -> None:
         self._graph = graph
         self._timer: Timer | None = None
-        self._package = import_module(f"tools.bench.sides.{name}")
+        self._rows = import_module(f"{suite}.rows").ROWS
+        self._package = import_module(f"{suite}.sides.{name}")
         # Importing a side's modules registers its contenders.
-        for module in pkgutil.iter_modules(self._package.__path__):
+        for module in pkgutil.iter_modules(getattr(self._package, "__path__", [])):
             import_module(f"{self._package.__name__}.{module.name}")
 
     def versions(self) -> str:
         return self._package.versions()
 
     def contenders(self, row: str) -> list[str]:
-        return list(CONTENDERS[ROWS[row].job])
+        return list(CONTENDERS[self._rows[row].job])
 
     def start(self, row: str, contender: str) -> bool:
         """False where the contender has no way to do this variant of the job."""
         self._timer = None
         self._package.set_threads(1)
-        if call := CONTENDERS[ROWS[row].job][contender](self._graph, ROWS[row]):
-            self._timer = Timer(self._graph, ROWS[row], call)
+        if call := CONTENDERS[self._rows[row].job][contender](self._graph, self._rows[row]):
+            self._timer = Timer(self._graph, self._rows[row], call)
         return self._timer is not None
 
     def turn(self, threads: int, seconds: float) -> list[float]:
@@ -47,11 +47,11 @@ class Side:
         return self._timer.turn(seconds)
 
 
-def main(name: str, folder: str) -> None:
+def main(suite: str, name: str, folder: str) -> None:
     # Libraries print to standard output, so the replies keep it for themselves.
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    side = Side(name, Graph.open(Path(folder)))
+    side = Side(suite, name, Graph.open(Path(folder)))
     for method, *arguments in map(json.loads, sys.stdin):
         try:
             reply = getattr(side, method)(*arguments), None

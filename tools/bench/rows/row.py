@@ -40,7 +40,7 @@ class Row:
     draw: Draw
     check: Check
     # Least speed-ups or, if `absolute`, greatest times in the row's unit.
-    need: float
+    need: float | None
     goal: float | None = None
     absolute: bool = False
     # A peer that gets a line in the table even when another is faster.

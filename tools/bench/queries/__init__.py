@@ -1,0 +1,1 @@
+"""Times the query language beside Ladybug, beside the typed calls, and on two threads."""

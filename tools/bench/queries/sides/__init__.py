@@ -1,0 +1,1 @@
+"""As ../../sides, for the rows of queries."""
