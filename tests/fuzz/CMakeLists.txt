@@ -1,0 +1,17 @@
+option(HOPYARD_FUZZ_COVERAGE "Let the fuzzer see which parts of query/language an input reaches" OFF)
+
+add_executable(fuzzer corpus.cpp main.cpp mutator.cpp target.cpp)
+set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_include_directories(fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(fuzzer PRIVATE HOPYARD_SOURCE="${PROJECT_SOURCE_DIR}")
+target_link_libraries(fuzzer PRIVATE hopyard::hopyard)
+add_test(NAME fuzz COMMAND fuzzer 600 1 10000)
+
+add_library(fuzz_coverage STATIC coverage.cpp)
+target_include_directories(fuzz_coverage PRIVATE ${PROJECT_SOURCE_DIR})
+if(HOPYARD_FUZZ_COVERAGE)
+  target_compile_options(hopyard_language PRIVATE -fsanitize-coverage=trace-pc)
+  target_link_libraries(hopyard_language PRIVATE fuzz_coverage)
+else()
+  target_link_libraries(fuzzer PRIVATE fuzz_coverage)
+endif()
