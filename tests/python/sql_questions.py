@@ -205,6 +205,9 @@ class Question:
         self.columns = [Expression(name, f"`{name}`", x.type) for name, x in columns.items()]
 
     def ids(self):
+        # Whether an end that src() led back to still has its alias is left open.
+        if ".src()" in self.text:
+            self.alias()
         shown = [next(element.columns()) for element in self.aliases.values()]
         if self.here not in self.aliases.values():
             shown += list(self.here.columns())[: len(self.here.keys)]

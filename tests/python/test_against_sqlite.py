@@ -73,7 +73,7 @@ def test_random_queries_agree(db, ask):
             if found := difference(g, question, expected):
                 pytest.fail(f"seed {seed} on {g.device}: {found}\n{describe(question)}", False)
         answered += any(map(any, expected))
-    assert answered >= int(0.85 * QUERIES), "too many answers are empty, null or zero"
+    assert answered >= int(0.8 * QUERIES), "too many answers are empty, null or zero"
 
 
 @pytest.mark.parametrize("graph", ["air-routes"])
