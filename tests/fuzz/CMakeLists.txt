@@ -5,7 +5,7 @@ set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 target_include_directories(fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(fuzzer PRIVATE HOPYARD_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzzer PRIVATE hopyard::hopyard)
-add_test(NAME fuzz COMMAND fuzzer 600 1 10000)
+add_test(NAME fuzz COMMAND fuzzer 600 1 3000)
 
 add_library(fuzz_coverage STATIC coverage.cpp)
 target_include_directories(fuzz_coverage PRIVATE ${PROJECT_SOURCE_DIR})

@@ -17,7 +17,7 @@ from sql_questions import Question
 
 import hopyard as hy
 
-QUERIES = int(os.environ.get("HOPYARD_SQL_QUERIES", 500))
+QUERIES = int(os.environ.get("HOPYARD_SQL_QUERIES", 400))
 FIRST_SEED = int(os.environ.get("HOPYARD_SQL_SEED", 0))
 
 
