@@ -37,17 +37,26 @@ Array<std::uint8_t> take_valid(const Column& column, std::span<const Index> rows
   return out.finish();
 }
 
+// Returns whether every row is one of the column's.
 template <class Word, class Index>
-void take_words(const Column& column, std::span<const Index> rows, std::byte* bytes) {
+bool take_words(const Column& column, std::span<const Index> rows, std::byte* bytes) {
   const auto* values = reinterpret_cast<const Word*>(column.bytes().data());
   auto* out = reinterpret_cast<Word*>(bytes);
   Word null{};
   write_null(column.type(), reinterpret_cast<std::byte*>(&null));
-  parallel_for(rows.size(), narrow_grain, [=, size = column.size()](auto begin, auto end) {
-    for_each_ahead<far_ahead>(
-        begin, end, [&](std::size_t i) { prefetch(values, rows[i]); },
-        [&](std::size_t i) { out[i] = rows[i] < size ? values[rows[i]] : null; });
-  });
+  std::atomic<bool> are_inside = true;
+  parallel_for(rows.size(), narrow_grain,
+               [=, &are_inside, size = column.size()](auto begin, auto end) {
+                 bool has_outside = false;
+                 for_each_ahead<far_ahead>(
+                     begin, end, [&](std::size_t i) { prefetch(values, rows[i]); },
+                     [&](std::size_t i) {
+                       has_outside |= rows[i] >= size;
+                       out[i] = rows[i] < size ? values[rows[i]] : null;
+                     });
+                 if (has_outside) are_inside = false;
+               });
+  return are_inside;
 }
 
 // source(i) is where the value of result i lies, or null.
@@ -116,20 +125,22 @@ Column take_rows(const Column& column, std::span<const Index> rows, MemoryLimit 
   const std::size_t width = type.width();
   limit.require(rows.size(), width);
   Buffer<std::byte> bytes(rows.size() * width);
+  bool are_inside = false;
   if (type.is_vector()) {
     copy_found(type, rows.size(), bytes.data(),
                [=, values = column.bytes().data(), size = column.size()](std::size_t i) {
                  return rows[i] < size ? values + rows[i] * width : nullptr;
                });
   } else if (type.kind == Kind::boolean) {
-    take_words<std::uint8_t>(column, rows, bytes.data());
+    are_inside = take_words<std::uint8_t>(column, rows, bytes.data());
   } else if (type.kind == Kind::float32) {
-    take_words<float>(column, rows, bytes.data());
+    are_inside = take_words<float>(column, rows, bytes.data());
   } else if (type.kind == Kind::float64) {
-    take_words<double>(column, rows, bytes.data());
+    are_inside = take_words<double>(column, rows, bytes.data());
   } else {
-    take_words<std::int64_t>(column, rows, bytes.data());
+    are_inside = take_words<std::int64_t>(column, rows, bytes.data());
   }
+  if (are_inside && column.valid().empty()) return Column(type, rows.size(), bytes.finish());
   return Column(type, rows.size(), bytes.finish(), {}, take_valid(column, rows));
 }
 
