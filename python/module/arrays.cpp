@@ -228,13 +228,32 @@ nb::object to_array(Column column, std::span<const std::size_t> dims) {
   return to_array(std::move(bytes), type.kind, dims);
 }
 
-nb::list to_list(const Column& column) {
-  const nb::object array = to_array(column, std::array{column.size()});
-  // tolist would turn nanoseconds into bare integers.
-  nb::list items(column.type().kind == Kind::timestamp ? array : array.attr("tolist")());
-  for (std::size_t i = 0; i < column.valid().size(); ++i) {
-    if (column.is_null(i)) items[i] = nb::none();
+nb::object to_object(const Column& column, std::size_t row) {
+  if (column.is_null(row)) return nb::none();
+  const auto [kind, dim] = column.type();
+  if (dim != 0) return to_array(column.slice(row, 1), {}).attr("tolist")();
+  const std::byte* bytes = column.bytes().data();
+  const auto* integers = reinterpret_cast<const std::int64_t*>(bytes);
+  switch (kind) {
+    case Kind::int64:
+      return checked(PyLong_FromLongLong(integers[row]));
+    case Kind::float32:
+      return nb::float_(double{reinterpret_cast<const float*>(bytes)[row]});
+    case Kind::float64:
+      return nb::float_(reinterpret_cast<const double*>(bytes)[row]);
+    case Kind::boolean:
+      return nb::bool_(bytes[row] != std::byte{0});
+    case Kind::string:
+      return nb::str(column.string(row).data(), column.string(row).size());
+    default:  // NumPy's, since Python's times have no nanoseconds.
+      return checked(PyArray_Scalar(const_cast<std::int64_t*>(integers + row),
+                                    dtypes[static_cast<std::size_t>(kind)], nullptr));
   }
+}
+
+nb::list to_list(const Column& column) {
+  nb::list items;
+  for (std::size_t row = 0; row < column.size(); ++row) items.append(to_object(column, row));
   return items;
 }
 

@@ -35,7 +35,8 @@ nb::object dtype_of(Kind kind);
 nb::object to_array(Bytes bytes, Kind kind, std::span<const std::size_t> dims);
 /// Vectors add an axis. Strings are objects, with None for null.
 nb::object to_array(Column column, std::span<const std::size_t> dims);
-/// Python values: None for null, and a list for a vector.
+/// Python values of a column on the CPU: None for null, and a list for a vector.
+nb::object to_object(const Column& column, std::size_t row);
 nb::list to_list(const Column& column);
 
 template <class T>

@@ -31,9 +31,17 @@ nb::object item(PyResult& self, std::string_view name) {
 }
 
 nb::list rows(const PyResult& self) {
-  nb::list columns;
-  for (const NamedColumn& column : table_of(self)) columns.append(to_list(column.column));
-  return nb::list(nb::builtins()["zip"](*columns));
+  const Table& table = table_of(self);
+  nb::list rows;
+  for (std::size_t row = 0, count = self.get().num_rows(); row < count; ++row) {
+    const nb::object cells = nb::steal(PyTuple_New(std::ssize(table)));
+    if (!cells.is_valid()) throw nb::python_error();
+    for (const auto& [at, named] : std::views::enumerate(table)) {
+      PyTuple_SET_ITEM(cells.ptr(), at, to_object(named.column, row).release().ptr());
+    }
+    rows.append(cells);
+  }
+  return rows;
 }
 
 Value read_parameter(nb::handle value, std::vector<nb::object>& keep) {
