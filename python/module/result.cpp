@@ -30,6 +30,11 @@ nb::object item(PyResult& self, std::string_view name) {
   });
 }
 
+bool has_item(const PyResult& self, std::string_view name) {
+  return std::ranges::contains(self.get().aliases(), name) ||
+         std::ranges::contains(table_of(self), name, &NamedColumn::name);
+}
+
 nb::list rows(const PyResult& self) {
   const Table& table = table_of(self);
   nb::list rows;
@@ -100,6 +105,8 @@ void bind_result(nb::module_& module) {
           "seed", [](const PyResult& self) { return self.get().seed(); }, "Replays the statement.")
       .def_prop_ro(
           "message", [](const PyResult& self) { return self.get().message(); }, "What a write did.")
+      .def("__iter__", [](const PyResult& self) { return nb::iter(rows(self)); })
+      .def("__contains__", has_item, "name"_a)
       .def("__len__",
            [](const PyResult& self) { return without_gil([&] { return self.get().num_rows(); }); })
       .def(

@@ -44,7 +44,8 @@ Edges rearranged(const detail::SelectedEdges& edges, const Shape& shape, Arrange
   using Which = detail::SelectedEdges::Which;
   return detail::make_edges(
       edges.backend, edges.relation,
-      positions != nullptr ? Which(arrange(*positions)) : Which(arrange(edges.index())), shape);
+      positions != nullptr ? Which(arrange(*positions)) : Which(arrange(edges.index())), shape,
+      edges.arrives);
 }
 
 }  // namespace
@@ -75,15 +76,15 @@ Nodes Nodes::row(std::size_t row) const {
 }
 
 std::string Edges::edge_type() const {
-  return relation_name(selected().schema(), Access::state(*this).relation);
+  return relation_name(selected().schema(), Access::state(*this).named());
 }
 
 const std::string& Edges::src_type() const {
-  return selected().schema().nodes[Access::state(*this).relation.from].name;
+  return selected().schema().nodes[Access::state(*this).named().from].name;
 }
 
 const std::string& Edges::dst_type() const {
-  return selected().schema().nodes[Access::state(*this).relation.to].name;
+  return selected().schema().nodes[Access::state(*this).named().to].name;
 }
 
 Array<std::int64_t> Edges::edge_ids() const { return selected().key(0).values<std::int64_t>(); }

@@ -42,6 +42,10 @@ void SnapshotHost::export_rows(Answer answer, const std::string& path,
   write_file(make_result(std::move(answer)), path, {format, overwrite});
 }
 
+void PendingWrites::require_sound() const {
+  if (is_spoilt_) fail(ErrorCode::state, "an earlier statement failed, so nothing is committed");
+}
+
 void PendingWrites::add(Operation operation) {
   if (const auto* change = std::get_if<SchemaChange>(&operation)) {
     if (!altered_) altered_ = backend()->graph().generation->catalog();
@@ -51,12 +55,14 @@ void PendingWrites::add(Operation operation) {
 }
 
 Commit PendingWrites::commit() const {
+  require_sound();
   const std::shared_ptr<DatabaseState> database = database_.lock();
   if (!database) fail(ErrorCode::state, "the database is closed");
   return database->writer().commit(operations_);
 }
 
 std::optional<Commit> PendingWrites::submit(std::vector<Operation> operations) {
+  require_sound();
   for (Operation& operation : operations) add(std::move(operation));
   return std::nullopt;
 }
@@ -71,8 +77,12 @@ ImportReport PendingWrites::import_rows(bool /*edges*/, std::string_view /*type*
   fail(ErrorCode::state, "an import is a commit of its own; run it outside the transaction");
 }
 
-DatabaseHost::~DatabaseHost() {
-  if (has_begun_ && std::uncaught_exceptions() > exceptions_) database_->set_begun(nullptr);
+std::string_view DatabaseHost::abandon(bool ends) {
+  if (!pending_) return "";
+  pending_->spoil();
+  if (!ends) return "the transaction has failed, and takes no more writes; end it with ROLLBACK";
+  database_->set_begun(nullptr);
+  return "the transaction was rolled back";
 }
 
 SharedBackend DatabaseHost::backend() {
@@ -100,7 +110,6 @@ void DatabaseHost::control(ast::Control word) {
   const std::shared_ptr<PendingWrites> ended = std::exchange(
       pending_, begins ? std::make_shared<PendingWrites>(database_, backend()) : nullptr);
   database_->set_begun(pending_);
-  has_begun_ = begins;
   if (word == ast::Control::commit) ended->commit();
 }
 

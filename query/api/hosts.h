@@ -26,6 +26,7 @@ class SnapshotHost : public Host {
   std::optional<Commit> submit(std::vector<Operation> operations) override;
   std::unique_lock<std::recursive_mutex> lock_changes() override;
   void control(ast::Control word) override;
+  std::string_view abandon(bool /*ends*/) override { return ""; }
   ImportReport import_rows(bool edges, std::string_view type, const Source& source,
                            const ImportOptions& options) override;
   void export_rows(Answer answer, const std::string& path, const std::optional<std::string>& format,
@@ -45,6 +46,8 @@ class PendingWrites final : public SnapshotHost {
   /// Throws, having added nothing, if a change to the types breaks a rule.
   void add(Operation operation);
   Commit commit() const;
+  /// From now on it takes no write, and cannot be committed.
+  void spoil() { is_spoilt_ = true; }
 
   const Schema* altered_schema() override { return &schema(); }
   std::optional<Commit> submit(std::vector<Operation> operations) override;
@@ -54,34 +57,33 @@ class PendingWrites final : public SnapshotHost {
                            const ImportOptions& options) override;
 
  private:
+  void require_sound() const;
+
+  bool is_spoilt_ = false;
   std::weak_ptr<DatabaseState> database_;
   std::optional<Catalog> altered_;  // The types with the changes so far, if there are any.
   std::vector<Operation> operations_;
 };
 
-/// One call of Database::execute. If that fails, a transaction that it began is rolled back, so
-/// that later writes cannot vanish into it.
+/// One call of Database::execute. A failed write spoils the open transaction, so that the
+/// statements that follow neither commit without it nor commit by themselves.
 class DatabaseHost final : public SnapshotHost {
  public:
   explicit DatabaseHost(std::shared_ptr<DatabaseState> database)
       : SnapshotHost(nullptr), database_(std::move(database)) {}
-  DatabaseHost(const DatabaseHost&) = delete;
-  DatabaseHost& operator=(const DatabaseHost&) = delete;
-  ~DatabaseHost() override;
 
   SharedBackend backend() override;
   const Schema* altered_schema() override;
   std::optional<Commit> submit(std::vector<Operation> operations) override;
   std::unique_lock<std::recursive_mutex> lock_changes() override;
   void control(ast::Control word) override;
+  std::string_view abandon(bool ends) override;
   ImportReport import_rows(bool edges, std::string_view type, const Source& source,
                            const ImportOptions& options) override;
 
  private:
   std::shared_ptr<DatabaseState> database_;
   std::shared_ptr<PendingWrites> pending_ = database_->begun();
-  bool has_begun_ = false;
-  int exceptions_ = std::uncaught_exceptions();
 };
 
 }  // namespace hopyard::detail

@@ -54,7 +54,7 @@ Result::Item Result::operator[](std::string_view name) const {
           return detail::SelectedEdges::Which(std::move(own));
         };
         return detail::make_edges(backend, edges.relation, std::visit(as_given, edges.which),
-                                  std::move(edges.shape));
+                                  std::move(edges.shape), edges.arrives);
       },
       [&](SampledSubgraph sampled) -> Item {
         return detail::make_subgraph(backend, std::move(sampled), seed());

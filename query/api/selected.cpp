@@ -1,5 +1,6 @@
 #include "query/api/selected.h"
 
+#include "query/language/plan.h"
 #include "storage/model/arrays.h"
 #include "storage/model/fail.h"
 
@@ -40,7 +41,11 @@ Array<NodeIndex> SelectedEdges::stored_end(bool dst) const {
                                               : backend->edge_ends(ends, index());
 }
 
-NodeSelection SelectedEdges::dst() const {
+Relation SelectedEdges::named() const {
+  return arrives ? plan::opposite(schema(), relation) : relation;
+}
+
+NodeSelection SelectedEdges::reached() const {
   const auto* positions = std::get_if<Array<EdgePosition>>(&which);
   return {relation.to,
           positions != nullptr ? backend->neighbors_at(relation, *positions)
@@ -48,13 +53,13 @@ NodeSelection SelectedEdges::dst() const {
           shape};
 }
 
-NodeSelection SelectedEdges::src() const {
+NodeSelection SelectedEdges::left() const {
   NodeSelection src{relation.from, stored_end(relation.reverse), shape};
   if (table().data().undirected && std::holds_alternative<Array<EdgePosition>>(which)) {
     // It may have been followed from either end: the source is the end that is not the neighbour.
     const Array<NodeIndex> one = src.index.to_host();
     const Array<NodeIndex> other = stored_end(true).to_host();
-    const Array<NodeIndex> neighbor = dst().index.to_host();
+    const Array<NodeIndex> neighbor = reached().index.to_host();
     src.index = tabulate<NodeIndex>(
         other.size(), [&](std::size_t i) { return one[i] == neighbor[i] ? other[i] : one[i]; });
   }

@@ -62,16 +62,20 @@ class SelectedEdges final : public Selected {
   /// All of the type in order, some by index, or some by position in the relation's rows.
   using Which = std::variant<Whole, Array<EdgeIndex>, Array<EdgePosition>>;
 
-  SelectedEdges(SharedBackend backend, Relation relation, Which which, Shape shape)
+  SelectedEdges(SharedBackend backend, Relation relation, Which which, Shape shape,
+                bool arrives = false)
       : Selected(std::move(backend), std::move(shape)),
         relation(relation),
-        which(std::move(which)) {}
+        which(std::move(which)),
+        arrives(arrives) {}
 
   const EdgeTable& table() const { return *backend->graph().edges[relation.edge_type]; }
   /// no_edge for padding.
   const Array<EdgeIndex>& index() const;
-  NodeSelection src() const;
-  NodeSelection dst() const;
+  NodeSelection src() const { return arrives ? reached() : left(); }
+  NodeSelection dst() const { return arrives ? left() : reached(); }
+  /// From `src` to `dst`.
+  Relation named() const;
 
   const ElementType& type() const override { return schema().edges[relation.edge_type]; }
   Array<std::uint8_t> mask() const override;
@@ -82,8 +86,11 @@ class SelectedEdges final : public Selected {
 
   const Relation relation;
   const Which which;
+  const bool arrives;  ///< Whether `relation` leads from `dst` to `src`.
 
  private:
+  NodeSelection left() const;
+  NodeSelection reached() const;
   Array<NodeIndex> stored_end(bool dst) const;
 
   Lazy<Array<EdgeIndex>> index_;

@@ -68,7 +68,7 @@ void check(Host& host, const std::string& text) {
       [&](const ast::Write& write) {
         const auto* change = std::get_if<ast::Change>(&write);
         if (change == nullptr) return run_write(write, call, answer);
-        bind_change(call.script, *change, graph, values);
+        bind_change(call.script, *change, graph, graph.schema, values);
       },
       [](ast::Show) {}};
   for (const ast::Statement& statement : call.script->statements) std::visit(forms, statement.form);

@@ -33,6 +33,9 @@ class Host {
   /// Keeps other statements that read and then write from running while this is held.
   virtual std::unique_lock<std::recursive_mutex> lock_changes() = 0;
   virtual void control(ast::Control word) = 0;
+  /// Hears that a call has failed with writes undone, and whether its text would have ended the
+  /// open transaction. Gives what has become of that, for the error's message.
+  virtual std::string_view abandon(bool ends) = 0;
   virtual ImportReport import_rows(bool edges, std::string_view type, const Source& source,
                                    const ImportOptions& options) = 0;
   virtual void export_rows(Answer answer, const std::string& path,

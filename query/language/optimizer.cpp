@@ -141,6 +141,7 @@ void keep_only_best(Stage& stage) {
 }
 
 bool needs_all_paths(const Step& step) {
+  if (const auto* own = std::get_if<plan::Negatives>(&step.action)) return !own->excepted.empty();
   const auto* traverse = std::get_if<plan::Traverse>(&step.action);
   return step.is<plan::Order, plan::Shuffle, plan::Each, plan::Join, plan::Sample>() ||
          step.is_batch() || (traverse != nullptr && !traverse->restrictions.excluded.empty());

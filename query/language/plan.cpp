@@ -2,6 +2,11 @@
 
 namespace hopyard::plan {
 
+Relation opposite(const Schema& schema, Relation relation) {
+  if (schema.edges[relation.edge_type].undirected) return relation;
+  return {relation.edge_type, !relation.reverse, relation.to, relation.from};
+}
+
 bool reads_only_hop(const PathExpression& condition, std::size_t level) {
   return condition.inputs == std::vector<PathInput>{{level, PathInput::Part::edge}, {level}};
 }

@@ -41,13 +41,19 @@ struct PathNode {
 
 struct PathEdge {
   PathInput input;
-  Relation relation;
+  Relation relation;  ///< As it was followed.
   PathNode src;
   PathNode dst;
+  bool arrives = false;  ///< Whether it was followed from `dst`, as by inE.
+
+  const PathNode& neighbor() const { return arrives ? src : dst; }
   bool operator==(const PathEdge&) const = default;
 };
 
 using Element = std::variant<PathNode, PathEdge>;
+
+/// The same edges, from their other end.
+Relation opposite(const Schema& schema, Relation relation);
 
 struct PathExpression {
   Expression expression;
@@ -100,6 +106,7 @@ struct Negatives {
   NegativePlan drawing;
   std::vector<TimeCut> cuts;
   std::vector<PathExpression> wanted;  ///< For each share but the free one.
+  std::vector<PathNode> excepted;      ///< For every path from the same node.
 };
 
 struct Filter {

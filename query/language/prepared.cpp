@@ -1,9 +1,9 @@
 #include "query/language/prepared.h"
 
+#include "query/language/executor/selections.h"
 #include "query/language/optimizer.h"
 #include "query/language/run.h"
 #include "sampler/rules/random.h"
-#include "storage/model/arrays.h"
 
 namespace hopyard {
 namespace {
@@ -72,10 +72,12 @@ Answer PreparedChain::run(const Parameters& parameters, std::uint64_t seed, Watc
   std::shared_ptr<const plan::Chain> chain = plan_for(parameters);
   watch.check();
   const Watched watched(&watch);
-  Paths source =
-      showing_errors_in(script_->text, [&] { return find_source(*chain, *backend_, parameters); });
-  return {backend_, seed,
-          std::make_unique<const ChainRun>(std::move(chain), backend_, seed, std::move(source))};
+  return showing_errors_in(script_->text, [&] {
+    Paths source = find_source(*chain, *backend_, parameters);
+    return Answer{
+        backend_, seed,
+        std::make_unique<const ChainRun>(std::move(chain), backend_, seed, std::move(source))};
+  });
 }
 
 Epoch::Epoch(const PreparedChain& prepared, const Parameters& parameters,
@@ -102,10 +104,9 @@ Epoch::Epoch(const PreparedChain& prepared, const Parameters& parameters,
     return Runner(*backend_, seed_, {})
         .whole(find_source(*chain_, *backend_, parameters), steps.first(step_));
   });
-  slots_ = PathRows(backend_->graph(), rows_).slots();
   batch_rows_ = std::get<plan::Limit>(steps[step_].action).count;
   const std::size_t round = saturating_product(batch_rows_, ranks_);
-  size_ = slots_.size() / round + (slots_.size() % round != 0 && !options.drop_last ? 1 : 0);
+  size_ = rows_.count / round + (rows_.count % round != 0 && !options.drop_last ? 1 : 0);
   if (options.start > size_) {
     fail(ErrorCode::argument, "start is {}, but there are {} batches", options.start, size_);
   }
@@ -113,17 +114,19 @@ Epoch::Epoch(const PreparedChain& prepared, const Parameters& parameters,
 
 Answer Epoch::run(std::size_t batch, Watch& watch) const {
   const std::size_t round = saturating_product(batch_rows_, ranks_);
-  const std::size_t rows = std::min(round, slots_.size() - batch * round);
+  const std::size_t rows = std::min(round, rows_.count - batch * round);
   const std::size_t first = batch * round + rows / ranks_ * rank_ + std::min(rank_, rows % ranks_);
-  const Paths own =
-      rows_.reordered(tabulate<Slot>(rows / ranks_ + (rank_ < rows % ranks_ ? 1 : 0),
-                                     [this, first](std::size_t i) { return slots_[first + i]; }));
+  const Paths own = as_batch(backend_->graph(),
+                             rows_.part(first, rows / ranks_ + (rank_ < rows % ranks_ ? 1 : 0)));
   // The first batch is what a plain run gives.
   const std::size_t number = batch * ranks_ + rank_;
   const std::uint64_t seed =
       number == 0 ? seed_ : derive_key(purpose_key(seed_, Purpose::batches), number) >> 1;
   const Watched watched(&watch);
-  return {backend_, seed, std::make_unique<const ChainRun>(chain_, backend_, seed, own, step_ + 1)};
+  return showing_errors_in(chain_->script->text, [&] {
+    return Answer{backend_, seed,
+                  std::make_unique<const ChainRun>(chain_, backend_, seed, own, step_ + 1)};
+  });
 }
 
 }  // namespace hopyard

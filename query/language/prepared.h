@@ -4,7 +4,6 @@
 
 #include <atomic>
 
-#include "query/language/executor/path_rows.h"
 #include "query/language/host.h"
 
 namespace hopyard {
@@ -56,7 +55,6 @@ class Epoch {
   std::size_t batch_rows_ = 0;
   std::size_t size_ = 0;
   Paths rows_;
-  Slots slots_{0, 0};
 };
 
 }  // namespace hopyard

@@ -90,6 +90,12 @@ Answer run_statement(const ast::Statement& statement, const ScriptCall& call, st
   return answer;
 }
 
+bool ends_transaction(const ast::Statement& statement) {
+  const auto* write = std::get_if<ast::Write>(&statement.form);
+  const auto* word = write != nullptr ? std::get_if<ast::Control>(write) : nullptr;
+  return word != nullptr && *word != ast::Control::begin;
+}
+
 }  // namespace
 
 std::shared_ptr<const ast::Script> read_script(std::string_view text) {
@@ -109,13 +115,31 @@ void run_script(Host& host, std::string_view text, const Parameters& parameters,
                 std::optional<std::uint64_t> seed, const Interrupt& interrupt,
                 FunctionRef<void(Answer)> each) {
   Watch watch(interrupt);
-  const ScriptCall call{host, read_script(text), parameters, watch};
-  if (call.script->statements.empty()) each({host.backend(), seed_or_fresh(seed)});
-  for (const ast::Statement& statement : call.script->statements) {
-    each(showing_errors_in(text, [&] {
-      return blaming(statement.offset,
-                     [&] { return run_statement(statement, call, seed_or_fresh(seed)); });
-    }));
+  std::shared_ptr<const ast::Script> script;
+  std::span<const ast::Statement> left;
+  const auto abandon = [&]() -> std::string_view {
+    if (script && std::ranges::none_of(left, &ast::Statement::writes)) return "";
+    return host.abandon(std::ranges::any_of(left, ends_transaction));
+  };
+  try {
+    script = read_script(text);
+    const ScriptCall call{host, script, parameters, watch};
+    if (script->statements.empty()) each({host.backend(), seed_or_fresh(seed)});
+    for (left = script->statements; !left.empty();) {
+      Answer answer = showing_errors_in(text, [&] {
+        return blaming(left[0].offset,
+                       [&] { return run_statement(left[0], call, seed_or_fresh(seed)); });
+      });
+      left = left.subspan(1);
+      each(std::move(answer));
+    }
+  } catch (const Error& error) {
+    const std::string_view outcome = abandon();
+    if (outcome.empty()) throw;
+    fail(error.code(), "{}\n{}", error.what(), outcome);
+  } catch (...) {
+    abandon();
+    throw;
   }
 }
 

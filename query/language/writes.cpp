@@ -114,12 +114,11 @@ class Writes {
     return with_state(std::move(message), commit);
   }
 
-  // What has gone since the chain read it is passed over, and does not come back.
   std::string operator()(const ast::Change& change) {
     const auto lock = call_.host.lock_changes();
-    Answer found{call_.host.backend(), answer_.seed};
+    Answer found{answer_.backend = call_.host.backend(), answer_.seed};
     const Graph& graph = found.backend->graph();
-    run_chain(bind_change(call_.script, change, graph, values_), call_, found);
+    run_chain(bind_change(call_.script, change, graph, schema(), values_), call_, found);
     const Table& table = found.run->table();
     const plan::Element& element = *found.run->chain().end;
     const std::string& type = declaration_of(graph.schema, element).name;
@@ -127,10 +126,19 @@ class Writes {
     const bool deletes = change.assignments.empty();
     const RowUse use = is_edge ? (deletes ? RowUse::delete_edges : RowUse::update_edges)
                                : (deletes ? RowUse::delete_nodes : RowUse::upsert_nodes);
+    const Catalog& catalog = graph.generation->catalog();
+    RowChange::Found origin;
+    if (const auto* node = std::get_if<plan::PathNode>(&element)) {
+      origin = {catalog.nodes[node->type].serial,
+                graph.nodes[node->type]->ids.find(table[0].column)};
+    } else {
+      origin = {catalog.edges[std::get<plan::PathEdge>(element).relation.edge_type].serial};
+    }
     const std::size_t count = Grouper({}).assign({&table[0].column, 1}).firsts.size();
-    return submit(fmt::format("{} {} of {}", deletes ? "deleted" : "updated",
-                              counted(count, kind_name(is_edge)), in_quotes(type)),
-                  RowChange{{schema(), type, use, table, {}}, OnMissing::skip});
+    return submit(
+        fmt::format("{} {} of {}", deletes ? "deleted" : "updated",
+                    counted(count, kind_name(is_edge)), in_quotes(type)),
+        RowChange{{schema(), type, use, table, {}}, OnMissing::skip, {}, std::move(origin)});
   }
 
   std::string operator()(ast::Control word) {

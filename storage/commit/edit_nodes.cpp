@@ -4,17 +4,25 @@
 
 namespace hopyard {
 
-void Editor::upsert_nodes(const GivenRows& rows, OnMissing on_missing) {
+Array<NodeIndex> Editor::find_given(std::size_t type, const Column& ids, const RowChange& change) {
+  Array<NodeIndex> now = find_nodes(type, ids);
+  if (!change.found) return now;
+  return tabulate<NodeIndex>(now.size(), [&, &then = change.found->nodes](std::size_t row) {
+    return now[row] == then[row] ? now[row] : no_node;
+  });
+}
+
+void Editor::upsert_nodes(const GivenRows& rows, const RowChange& change) {
   const Graph& before = graph();
   const std::size_t type = before.schema.node_type(rows.type);
   const Column& ids = *rows.columns[0];
-  const Array<NodeIndex> existing = find_nodes(type, ids);
+  const Array<NodeIndex> existing = find_given(type, ids, change);
   NewNodes added(before, type);
   Buffer<NodeIndex> appended;
   Buffer<NodeIndex> updated;
   Buffer<std::uint64_t> nodes;
   for (NodeIndex row = 0; row < rows.size; ++row) {
-    if (existing[row] == no_node && on_missing == OnMissing::skip) continue;
+    if (existing[row] == no_node && change.found) continue;
     const NodeIndex node = existing[row] != no_node ? existing[row] : added.add(ids, row);
     if (node == before.nodes[type]->size() + appended.size()) {
       appended.push_back(row);
@@ -39,15 +47,15 @@ void Editor::upsert_nodes(const GivenRows& rows, OnMissing on_missing) {
          .labels = appended.empty() ? labels : std::nullopt});
 }
 
-void Editor::delete_nodes(const GivenRows& rows, OnMissing on_missing) {
+void Editor::delete_nodes(const GivenRows& rows, const RowChange& change) {
   const std::size_t type = graph().schema.node_type(rows.type);
   const Column& ids = *rows.columns[0];
-  const Array<NodeIndex> found = find_nodes(type, ids);
+  const Array<NodeIndex> found = find_given(type, ids, change);
   Buffer<NodeIndex> nodes;
   for (std::size_t row = 0; row < rows.size; ++row) {
     if (found[row] != no_node) {
       nodes.push_back(found[row]);
-    } else if (on_missing != OnMissing::skip) {
+    } else if (change.on_missing != OnMissing::skip) {
       fail(ErrorCode::unknown_id, "no {} node has the id {} (at position {})", in_quotes(rows.type),
            id_text(ids, row), row);
     }

@@ -6,6 +6,10 @@
 namespace hopyard {
 
 void Editor::run(const RowChange& change) {
+  const auto has_type = [&](const std::vector<StoredTable>& tables) {
+    return std::ranges::contains(tables, change.found->serial, &StoredTable::serial);
+  };
+  if (change.found && !has_type(catalog_.nodes) && !has_type(catalog_.edges)) return;
   const GivenRows rows = change.rows.as_of(catalog_.schema);
   if (rows.size > max_nodes_per_type) {
     fail(ErrorCode::limit, "{} rows are past the limit of {}", rows.size, max_nodes_per_type);
@@ -16,9 +20,9 @@ void Editor::run(const RowChange& change) {
   }
   switch (rows.use) {
     case RowUse::upsert_nodes:
-      return upsert_nodes(rows, change.on_missing);
+      return upsert_nodes(rows, change);
     case RowUse::delete_nodes:
-      return delete_nodes(rows, change.on_missing);
+      return delete_nodes(rows, change);
     case RowUse::add_edges:
       return add_edges(rows, change.on_missing, change.duplicates);
     default:

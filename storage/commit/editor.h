@@ -13,9 +13,16 @@ namespace hopyard {
 
 /// One call of a transaction.
 struct RowChange {
+  /// Where the rows' keys were read. What has gone since is passed over, even if its key is in use.
+  struct Found {
+    std::uint32_t serial = 0;  ///< Of the type.
+    Array<NodeIndex> nodes;    ///< For each row; empty for edges, whose ids are never used again.
+  };
+
   GivenRows rows;
   OnMissing on_missing = OnMissing::error;
   Duplicates duplicates = Duplicates::keep;
+  std::optional<Found> found;
 };
 using SchemaChange = std::function<void(Catalog&)>;
 using Operation = std::variant<RowChange, SchemaChange>;
@@ -35,9 +42,9 @@ class Editor {
 
  private:
   // In edit_nodes.cpp.
-  /// With OnMissing::skip, only updates.
-  void upsert_nodes(const GivenRows& rows, OnMissing on_missing);
-  void delete_nodes(const GivenRows& rows, OnMissing on_missing);
+  void upsert_nodes(const GivenRows& rows, const RowChange& change);
+  void delete_nodes(const GivenRows& rows, const RowChange& change);
+  Array<NodeIndex> find_given(std::size_t type, const Column& ids, const RowChange& change);
   // In edit_edges.cpp.
   void add_edges(const GivenRows& rows, OnMissing on_missing, Duplicates duplicates);
   void change_edges(const GivenRows& rows, OnMissing on_missing);

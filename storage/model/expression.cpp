@@ -16,7 +16,12 @@ namespace {
 
 // Few enough that an operation finds its operands in the cache.
 constexpr std::size_t block_rows = 2048;
+constexpr std::size_t block_bytes = std::size_t{1} << 20;
 constexpr std::size_t blocks_per_task = 8;
+
+std::size_t rows_per_block(const ExpressionNode& node) {
+  return std::min(block_rows, block_bytes / (node.row_bytes + 1) + 1);
+}
 
 Column read_column(const StoredColumn& column, const InputRows& input, const RowBlock& block) {
   return std::visit(
@@ -45,7 +50,7 @@ Array<std::uint64_t> row_numbers(const InputRows& input, const RowBlock& block) 
 }
 
 Operand input_node(std::size_t input, DataType type, std::string_view name, char mark,
-                   decltype(ExpressionNode::kernel) kernel) {
+                   std::size_t row_bytes, decltype(ExpressionNode::kernel) kernel) {
   if (input >= Expression::max_inputs) {
     fail(ErrorCode::limit, "an expression reads at most {} nodes, edges or columns of rows",
          Expression::max_inputs);
@@ -54,7 +59,8 @@ Operand input_node(std::size_t input, DataType type, std::string_view name, char
       ExpressionNode{.type = type,
                      .label = fmt::format("{}{}{:?}", input, mark, name),
                      .kernel = std::move(kernel),
-                     .inputs = std::uint64_t{1} << input});
+                     .inputs = std::uint64_t{1} << input,
+                     .row_bytes = row_bytes});
 }
 
 Column as_vector(const Column& list) {
@@ -95,7 +101,10 @@ Operand constant_node(Column value) {
 }
 
 Operand operation_node(ExpressionNode node) {
-  for (const Operand& operand : node.operands) node.inputs |= operand->inputs;
+  for (const Operand& operand : node.operands) {
+    node.inputs |= operand->inputs;
+    node.row_bytes = std::max(node.row_bytes, operand->row_bytes);
+  }
   if (node.inputs == 0) return constant_node(node.run({.count = 1}));
   return std::make_shared<const ExpressionNode>(std::move(node));
 }
@@ -123,8 +132,9 @@ Expression Expression::constant(const Value& value) {
 
 Expression Expression::column(std::size_t input, StoredColumn column, std::string_view name) {
   const DataType type = column.type();
+  const std::size_t row_bytes = column.base().bytes().size() / (column.base().size() + 1);
   return Expression(
-      input_node(input, type, name, '.',
+      input_node(input, type, name, '.', row_bytes,
                  [input, column = std::move(column)](const auto&, const RowBlock& block) {
                    return read_column(column, block.inputs[input], block);
                  }));
@@ -142,7 +152,7 @@ Expression Expression::edge_ids(std::size_t input, const EdgeIds& ids, std::stri
 
 Expression Expression::computed(std::size_t input, DataType type, std::string_view name,
                                 std::function<Column(std::span<const std::uint64_t>)> values) {
-  return Expression(input_node(input, type, name, ':',
+  return Expression(input_node(input, type, name, ':', type.width(),
                                [input, values = std::move(values)](const auto&, const auto& block) {
                                  return values(row_numbers(block.inputs[input], block));
                                }));
@@ -169,9 +179,10 @@ std::string Expression::key() const {
 Column Expression::evaluate(std::span<const InputRows> inputs, std::size_t count,
                             MemoryLimit limit) const {
   limit.require(count, node_->type.width());
-  if (node_->operands.empty() || count <= block_rows) return node_->run({inputs, 0, count, limit});
+  const std::size_t grain = rows_per_block(*node_);
+  if (node_->operands.empty() || count <= grain) return node_->run({inputs, 0, count, limit});
   ColumnBuilder results(node_->type);
-  parallel_in_order(count, block_rows, [&](std::size_t begin, std::size_t end, InTurn in_turn) {
+  parallel_in_order(count, grain, [&](std::size_t begin, std::size_t end, InTurn in_turn) {
     const Column rows = node_->run({inputs, begin, end - begin});
     in_turn([&] { results.append(rows); });
   });
@@ -180,9 +191,10 @@ Column Expression::evaluate(std::span<const InputRows> inputs, std::size_t count
 
 void Expression::test(std::span<const InputRows> inputs, std::span<std::uint8_t> out) const {
   const Operand condition = as_condition().node_;
-  parallel_for(out.size(), blocks_per_task * block_rows, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t first = begin; first < end; first += block_rows) {
-      const Column rows = condition->run({inputs, first, std::min(block_rows, end - first)});
+  const std::size_t grain = rows_per_block(*condition);
+  parallel_for(out.size(), blocks_per_task * grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t first = begin; first < end; first += grain) {
+      const Column rows = condition->run({inputs, first, std::min(grain, end - first)});
       std::ranges::copy(both_valid(rows.values<std::uint8_t>(), rows.valid()), &out[first]);
     }
   });

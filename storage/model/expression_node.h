@@ -28,6 +28,7 @@ struct ExpressionNode {
   std::vector<Operand> operands;
   std::function<Column(const ExpressionNode&, const RowBlock&)> kernel;
   std::uint64_t inputs = 0;        ///< A bit for each input that the tree reads.
+  std::size_t row_bytes = 0;       ///< About what a row of its widest column takes.
   std::optional<Column> constant;  ///< The one row of a tree that reads no input.
   bool untyped = false;            ///< The literal null, whose `type` is only a default.
 

@@ -141,6 +141,10 @@ class Question:
             )
             if kind == "V":
                 self.here = self.end("dst")
+            if way == "in":
+                edge.keys["src"], edge.keys["dst"] = edge.keys["dst"], edge.keys["src"]
+                self.followed = Element(type, edge.keys, ends[::-1])
+                self.here = self.here if kind == "V" else self.followed
             return
 
     def alias(self):
@@ -205,8 +209,8 @@ class Question:
         self.columns = [Expression(name, f"`{name}`", x.type) for name, x in columns.items()]
 
     def ids(self):
-        # Whether an end that src() led back to still has its alias is left open.
-        if ".src()" in self.text:
+        # The end may be a node that an alias names, which the SQL side cannot tell.
+        if ".src()" in self.text or ".dst()" in self.text:
             self.alias()
         shown = [next(element.columns()) for element in self.aliases.values()]
         if self.here not in self.aliases.values():

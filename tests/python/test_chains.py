@@ -89,8 +89,11 @@ def test_limits_of_each_path_draw_as_the_same_limits_of_the_call(g, strategy):
 
 def test_edges_equal_those_of_a_layer(g):
     layer = g.sample_layers(SEEDS, "~e", [4], seed=11).layer(1)
-    edges = chain(g, '.inE("e").sample(4).alias("x")')["x"]
-    assert edges.edge_type == "~e"
+    edges = chain(g, '.outE("~e").sample(4).alias("x")')["x"]
+    arriving = chain(g, '.inE("e").sample(4).alias("x")')["x"]
+    assert (edges.edge_type, arriving.edge_type) == ("~e", "e")
+    same(arriving.src_ids, edges.dst_ids)
+    same(arriving.dst_ids, edges.src_ids)
     for name in ("edge_ids", "src_ids", "dst_ids"):
         same(getattr(edges, name), getattr(layer.edges, name))
 
@@ -134,7 +137,7 @@ def test_branches_draw_independently(g):
 
 STEPS = [
     '.outV("e")',
-    '.inE("e").where(t < 50).dst()',
+    '.inE("e").where(t < 50).src()',
     '.outV("e").sample(3)',
     '.inV("e").sample(2).by("weighted")',
     '.outV("e").sample(2).by("labor")',
@@ -263,6 +266,16 @@ def test_a_view_hides_edges_from_every_step(shop):
     assert view.query('E("buy").values(edge_id)').rows() == [(1,)]
     assert view.query('V("user").outV("buy").inV("buy").count()').rows() == [(1,)]
     assert view.query('V("user").agg(sum(degree("buy")))').rows() == [(1,)]
+
+
+def test_edges_that_arrive_keep_their_ends(shop):
+    edges = shop.query('V("user", 1).inE("knows").alias("e")')["e"]
+    for own in (edges, edges.to_dense()):
+        assert (own.src_ids.ravel().tolist(), own.dst_ids.ravel().tolist()) == ([2, 3], [1, 1])
+    result = shop.query('V("item", "a").inE("buy").links("buy", [1], 0).alias("g")')
+    assert result["g"].nodes["user"].ids.tolist() == [1]
+    assert "g" in result
+    assert list(result) == result.rows()
 
 
 def test_profile_counts_the_rows_that_leave_each_step(shop):

@@ -104,6 +104,14 @@ def test_cut_offs_follow_their_ids_into_batches(graph_of):
     assert sorted(row for batch in batches for row in batch.rows()) == [(i, i) for i in range(6)]
 
 
+def test_a_batch_keeps_its_padding_and_a_late_shuffle_mixes_all_batches(g):
+    query = g.prepare('V("n", [1, 404, 2], missing = "pad").batch(2).alias("s")')
+    assert [batch["s"].ids.tolist() for batch in query.batches()] == [[1, -1], [2]]
+    assert query.run()["s"].ids.tolist() == [1, -1]
+    late = g.prepare('V("n").batch(5).alias("s").shuffle()')
+    assert next(late.batches(seed=1))["s"].ids.max() > 4
+
+
 def test_wrong_options_are_refused(g):
     query = g.prepare(EPOCH)
     for options, message in [
@@ -151,7 +159,7 @@ def test_a_time_limit_or_an_event_stops_a_chain_and_changes_nothing(db, g):
     cancel = threading.Event()
     threading.Timer(0.01, cancel.set).start()
     with pytest.raises(hy.Interrupted, match="cancelled"):
-        db.execute("BEGIN; UPSERT n {id: 999}; DELETE " + ENDLESS, cancel=cancel)
+        db.execute(f"BEGIN; UPSERT n {{id: 999}}; DELETE {ENDLESS}; COMMIT", cancel=cancel)
     with pytest.raises(hy.Interrupted):
         g.prepare('V("n")').run(cancel=cancel)
     with pytest.raises(hy.ArgumentError):

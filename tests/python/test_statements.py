@@ -21,6 +21,29 @@ def test_a_transaction_belongs_to_the_thread_that_began_it(db, shop):
     assert db.snapshot().get_nodes("user").ids.tolist() == [1, 2, 3, 4, 6, 5]
 
 
+@pytest.mark.parametrize("bad", ["UPSERT user {id: 5, agee: 1}", "UPSERT user {id 5}"])
+def test_a_failed_write_lets_nothing_after_it_commit(db, shop, bad):
+    db.execute('BEGIN; DELETE V("user", 1)')
+    with pytest.raises(hy.Error, match="end it with ROLLBACK"):
+        db.execute(bad)
+    for text in ('DELETE V("user", 2)', "COMMIT"):
+        with pytest.raises(hy.StateError, match="earlier statement failed"):
+            db.execute(text)
+    assert not db.in_transaction
+    assert db.snapshot().version == shop.version
+
+
+def test_a_change_passes_over_what_has_taken_the_keys_that_it_read(db, shop):
+    with db.transaction() as tx:
+        tx.execute('DELETE E("knows"); DELETE V("user", 1); UPDATE V("user", [2, 4]) SET age = 0')
+        db.execute(
+            'DROP knows; CREATE EDGE knows FROM user TO user; DELETE V("user", [1, 2]);'
+            "UPSERT user {id: [1, 2], age: 9}; INSERT knows {src: 1, dst: 2}"
+        )
+    assert db.execute('V("user").values(id, age)').rows() == [(3, None), (4, 0), (1, 9), (2, 9)]
+    assert db.snapshot().num_edges("knows") == 1
+
+
 def test_updates_of_many_threads_are_not_lost(db, shop):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(db.execute, ['UPDATE V("user", 1) SET age = age + 1'] * 100))

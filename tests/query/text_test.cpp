@@ -78,6 +78,16 @@ TEST(Text, LongListsAndConditionsAreNotNesting) {
   EXPECT_EQ(database->execute(text).column("id").text(0), "2");
 }
 
+TEST(Text, AnErrorOfARunShowsItsPlaceOnce) {
+  ScratchDatabase database;
+  database->execute("CREATE NODE n (id INT); UPSERT n {id: 9223372036854775807}");
+  const std::string text = "V('n').values(id * 2)";
+  const auto shows_place = testing::ThrowsMessage<Error>(
+      testing::EndsWith("INT\nat line 1, column 15:\n  " + text + "\n                ^"));
+  EXPECT_THAT([&] { database->execute(text); }, shows_place);
+  EXPECT_THAT([&] { database->snapshot().prepare(text).run(); }, shows_place);
+}
+
 TEST(Text, AnErrorNeverRepeatsAControlCharacter) {
   for (const char* text : {"V('\x1b[2J' \x1b", "V('\xff')"}) {
     const std::string message = error_of(text)->what();

@@ -71,7 +71,7 @@ EXPORT V("user", 7).subgraph(["buy", "~buy"], [5, 5]) TO 'around.dot';)"},
      R"(V("user", 7).outV("buy").values(id, price, edge.rating);
 V("item", "a1").inV("buy");)"},
     {"Hops", "outE inE", "outE(edge), inE(edge)",
-     "Goes to the edges. Their src is the node that the hop left, and dst the neighbour.",
+     "Goes to the edges. The node is the src of its outE, and the dst of its inE.",
      R"(V("user", 7).outE("buy").values(dst, rating, at);)"},
     {"Hops", "src dst", "src(), dst()", "Goes from an edge to one of its ends.",
      R"(E("buy").where(rating > 4).src().values(id, city);)"},

@@ -20,8 +20,17 @@ struct ChainState {
   std::optional<plan::Element> seed;
   /// The `before` steps that no hop has obeyed.
   std::vector<Offset> idle_cuts;
-  /// Those of the aliases that name edges.
-  std::vector<std::size_t> edge_aliases;
+  /// Those of the aliases that name edges, with the edges' type.
+  std::vector<std::pair<std::size_t, std::uint32_t>> edge_aliases;
+};
+
+/// What holds for every later hop.
+struct StandingLimits {
+  std::vector<plan::TimeCut> cuts;
+  std::vector<Excluded> pairs;
+  std::vector<std::pair<std::size_t, std::uint32_t>> aliases;  ///< As in ChainState.
+
+  bool empty() const { return cuts.empty() && pairs.empty() && aliases.empty(); }
 };
 
 /// The main chain, or a branch.
@@ -32,7 +41,7 @@ struct Binding {
   StepCursor calls;
   PathScope scope;
   std::vector<plan::Step> steps;
-  std::vector<plan::TimeCut> cuts;
+  StandingLimits standing;
   bool keeps_shape = false;
 
   void add(decltype(plan::Step::action) action, const ast::Call& first);
@@ -76,7 +85,8 @@ std::span<const std::string_view> hop_options();
 HopRules bind_rules(Binding& binding, Arguments& arguments);
 /// A `before` step.
 void bind_before(Binding& binding, const ast::Call& call);
-/// The cut-offs that hold for hops along the relations: those of `before` steps and arguments.
+/// The cut-offs that hold for hops along the relations: those of `before` so far, as a step or
+/// among the arguments.
 std::vector<plan::TimeCut> bind_cuts(Binding& binding, const Arguments& arguments,
                                      std::span<const Relation> relations);
 /// Those cut-offs, and the arguments `where` and `exclude`.

@@ -53,7 +53,8 @@ void bind_alias(Binding& binding, const ast::Call& call) {
   if (!std::ranges::contains(binding.scope.aliases(), name, &PathScope::Alias::name)) {
     binding.scope.aliases().push_back({name, element});
   }
-  if (std::holds_alternative<plan::PathEdge>(element)) binding.chain.edge_aliases.push_back(number);
+  if (const auto* edge = std::get_if<plan::PathEdge>(&element))
+    binding.chain.edge_aliases.emplace_back(number, edge->relation.edge_type);
   binding.add(plan::Name{number, element}, call);
 }
 
@@ -64,9 +65,7 @@ void bind_batch(Binding& binding, const ast::Call& call) {
     fail(ErrorCode::query, "batch comes once, before any hop or each");
   }
   const std::size_t size = binding.count(Arguments(call, {"n"})["n"], "a batch's size", 1);
-  plan::Step step{plan::Limit{size, true}, call.offset, call.text};
-  if (const ast::Call* next = binding.calls.accept(shuffle)) bind_row_step(binding, shuffle, *next);
-  binding.steps.push_back(std::move(step));
+  binding.add(plan::Limit{size, true}, call);
   std::ranges::stable_partition(binding.steps, [](const plan::Step& own) {
     return !std::holds_alternative<plan::Name>(own.action);
   });
@@ -103,10 +102,10 @@ void bind_each(Binding& binding, const ast::Call& call) {
   plan::Each step;
   std::vector<PathScope::Alias> named;
   for (const ast::Argument& argument : call.arguments) {
-    Binding branch{binding.graph, binding.values,
-                   binding.chain, StepCursor(branch_of(argument)),
-                   shared,        {},
-                   binding.cuts,  true};
+    Binding branch{binding.graph,    binding.values,
+                   binding.chain,    StepCursor(branch_of(argument)),
+                   shared,           {},
+                   binding.standing, true};
     for (bool has_ended = false; !branch.calls.done();) {
       const ast::Call& own = branch.calls.take();
       const StepKind kind = kind_of(own);
@@ -222,7 +221,7 @@ plan::Chain bind_chain(std::shared_ptr<const ast::Script> script, const ast::Cha
   }
   if (!state.idle_cuts.empty()) {
     fail_at(state.idle_cuts[0], ErrorCode::schema,
-            "before needs a TIME column, and no hop that it holds for has one");
+            "before holds for later hops, and none has a TIME; put it ahead of one that does");
   }
   return std::move(state.plan);
 }

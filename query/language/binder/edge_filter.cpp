@@ -27,6 +27,11 @@ class EdgeNames final : public Names {
     return bind_degree(graph_, find_relation(graph_.schema, edge), relation_.to, neighbor_input);
   }
 
+  bool has(std::string_view name) const override {
+    return has_column(graph_.schema.nodes[relation_.to], name) ||
+           has_column(graph_.schema.edges[relation_.edge_type], name);
+  }
+
  private:
   bool is_on_edge(const ast::Name& name) const {
     if (!name.owner) {
@@ -62,8 +67,7 @@ Expression bind_edge_filter(const Graph& graph, Relation relation, std::string_v
 Expression bind_edge_filter(const Graph& graph, Relation relation, const ExpressionBinder& values,
                             const ast::Expr& expr) {
   EdgeNames names(graph, relation, false);
-  const auto* literal = std::get_if<ast::Literal>(&expr.form);
-  const auto* text = literal != nullptr ? std::get_if<std::string>(&literal->value) : nullptr;
+  const std::string* text = text_of(expr);
   return text != nullptr ? bind_text(*text, values, names) : values.condition(expr, names);
 }
 

@@ -54,6 +54,14 @@ T require_type(Value value) {
        std::holds_alternative<std::monostate>(value) ? "null" : type_of(value).name());
 }
 
+// Steps take a column's name in quotes, so one is easily left on a name that is tested.
+void require_unquoted(const ast::Expr& tested, const Expression& other, const Names& names) {
+  const std::string* text = text_of(tested);
+  if (text == nullptr || !other.is_constant() || !names.has(*text)) return;
+  fail_at(tested.offset, ErrorCode::query,
+          "{} in quotes is a string here; write the column without them", in_quotes(*text));
+}
+
 }  // namespace
 
 Expression Names::degree(std::string_view /*edge*/, const std::optional<std::string>& /*owner*/) {
@@ -61,8 +69,15 @@ Expression Names::degree(std::string_view /*edge*/, const std::optional<std::str
 }
 
 Expression Names::aggregate(const ast::Call& call, plan::Fold /*fold*/) {
-  fail(ErrorCode::query, "{0} is an aggregate, which stands only in agg, as in agg(n = {0}(...))",
+  fail(ErrorCode::query,
+       "{0} is an aggregate, which stands only in agg; name it there, as in agg(n = {0}(...)), and "
+       "use that name",
        call.name);
+}
+
+const std::string* text_of(const ast::Expr& expr) {
+  const auto* literal = std::get_if<ast::Literal>(&expr.form);
+  return literal != nullptr ? std::get_if<std::string>(&literal->value) : nullptr;
 }
 
 plan::Fold find_fold(std::string_view name) {
@@ -109,6 +124,7 @@ Expression ExpressionBinder::bind_function(const ast::Chain& chain, Names& names
   const Arguments arguments(call, {"a", "b"});
   const Expression a = bind(arguments["a"], names);
   const Expression b = bind(arguments["b"], names);
+  require_unquoted(arguments["a"], b, names);
   const auto* test = std::get_if<TextTest>(&function);
   return test != nullptr ? Expression::test_text(*test, a, b)
                          : Expression::score(std::get<Score>(function), a, b);
@@ -123,15 +139,18 @@ Expression ExpressionBinder::bind_operation(const ast::Operation& operation, Nam
     return Expression::combine(*connective, conditions);
   }
   const Expression first = bind(operands[0], names);
-  if (const auto* comparison = std::get_if<Comparison>(&operation.op)) {
-    return Expression::compare(*comparison, first, bind(operands[1], names));
+  if (!std::holds_alternative<ast::Test>(operation.op)) {
+    const Expression second = bind(operands[1], names);
+    require_unquoted(operands[0], second, names);
+    if (const auto* comparison = std::get_if<Comparison>(&operation.op)) {
+      return Expression::compare(*comparison, first, second);
+    }
+    const auto* test = std::get_if<TextTest>(&operation.op);
+    return test != nullptr
+               ? Expression::test_text(*test, first, second)
+               : Expression::calculate(std::get<Arithmetic>(operation.op), first, second);
   }
-  if (const auto* arithmetic = std::get_if<Arithmetic>(&operation.op)) {
-    return Expression::calculate(*arithmetic, first, bind(operands[1], names));
-  }
-  if (const auto* test = std::get_if<TextTest>(&operation.op)) {
-    return Expression::test_text(*test, first, bind(operands[1], names));
-  }
+  require_unquoted(operands[0], first, names);
   const auto test = std::get<ast::Test>(operation.op);
   if (test == ast::Test::is_in) return Expression::is_in(first, items(operands[1]));
   return test == ast::Test::is_null ? Expression::is_null(first) : Expression::negation(first);

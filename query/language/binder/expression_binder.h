@@ -16,10 +16,15 @@ class Names {
  public:
   virtual ~Names() = default;
   virtual Expression column(const ast::Name& name) = 0;
+  /// Whether a bare name is a column.
+  virtual bool has(std::string_view /*name*/) const { return false; }
   /// Of the node here, or of the one that `owner` names.
   virtual Expression degree(std::string_view edge, const std::optional<std::string>& owner);
   virtual Expression aggregate(const ast::Call& call, plan::Fold fold);
 };
+
+/// The string that is written there, or null.
+const std::string* text_of(const ast::Expr& expr);
 
 /// The aggregate function of that name. Throws if there is none.
 plan::Fold find_fold(std::string_view name);

@@ -81,12 +81,21 @@ void bind_match(Binding& binding, plan::Negatives& negatives, const Arguments& a
           [&] { negatives.drawing.share_out(schema, declaration_of(schema, model), shares); });
 }
 
+// A cut-off may hide the edge just followed, whose other end is no negative even so.
+void except_positive(const PathScope& scope, plan::Negatives& negatives) {
+  const std::optional<plan::PathEdge>& edge = scope.edge();
+  const Relation relation = negatives.drawing.relation;
+  if (negatives.cuts.empty() || !edge || edge->relation.edge_type != relation.edge_type) return;
+  const plan::PathNode& other = edge->src == negatives.from ? edge->dst : edge->src;
+  if (other.type == relation.to) negatives.excepted.push_back(other);
+}
+
 }  // namespace
 
 void bind_hop(Binding& binding, StepKind kind, const ast::Call& call) {
   Arguments arguments(call, {"edge"});
-  const Relation relation = bind_relation(binding, call, arguments,
-                                          kind == StepKind::in_nodes || kind == StepKind::in_edges);
+  const bool arrives = kind == StepKind::in_nodes || kind == StepKind::in_edges;
+  const Relation relation = bind_relation(binding, call, arguments, arrives);
   plan::Traverse traverse{binding.scope.node_for(call), next_level(binding)};
 
   const std::vector<const ast::Call*> between = take_limits(binding.calls);
@@ -106,7 +115,7 @@ void bind_hop(Binding& binding, StepKind kind, const ast::Call& call) {
     if (kind_of(*limit) == StepKind::before) bind_before(binding, *limit);
   }
   auto [limits, restrictions] = bind_limits(binding, arguments, {&relation, 1});
-  binding.scope.follow(relation, traverse.first_level);
+  binding.scope.follow(relation, traverse.first_level, arrives);
   if (kind == StepKind::out_edges || kind == StepKind::in_edges) {
     binding.scope.move_to(*binding.scope.edge());
   }
@@ -153,8 +162,13 @@ void bind_negatives(Binding& binding, StepKind kind, const ast::Call& call) {
   } else {
     relation = bind_relation(binding, call, arguments, kind == StepKind::in_negatives);
   }
+  std::vector<const ast::Call*> excepts;
+  while (const ast::Call* except = binding.calls.accept(StepKind::except))
+    excepts.push_back(except);
   const ast::Call* sample = binding.calls.accept(StepKind::sample);
-  if (sample == nullptr) fail(ErrorCode::query, "{} needs sample(k) right after it", call.name);
+  if (sample == nullptr) {
+    fail(ErrorCode::query, "{} needs sample(k) right after it, or after its except", call.name);
+  }
   arguments.add(*sample, {"k"}, options);
   for (bool more = true; more;) {
     const ast::Call* by = binding.calls.accept(StepKind::by);
@@ -173,7 +187,11 @@ void bind_negatives(Binding& binding, StepKind kind, const ast::Call& call) {
   for (plan::TimeCut& cut : negatives.cuts) cut.window.reset();
   bind_match(binding, negatives, arguments);
   negatives.level = next_level(binding);
+  except_positive(binding.scope, negatives);
   binding.scope.jump(relation.to, negatives.level);
+  for (const ast::Call* except : excepts) {
+    negatives.excepted.push_back(std::get<plan::PathNode>(bind_excepted(binding, *except).first));
+  }
   binding.keeps_shape = true;
   binding.add(std::move(negatives), call);
 }

@@ -35,8 +35,7 @@ std::chrono::nanoseconds parse_duration(std::string_view text) {
 }
 
 plan::PathExpression bind_times(Binding& binding, const ast::Expr& expr) {
-  const auto* literal = std::get_if<ast::Literal>(&expr.form);
-  const auto* text = literal != nullptr ? std::get_if<std::string>(&literal->value) : nullptr;
+  const std::string* text = text_of(expr);
   if (text != nullptr && !text->empty() && (text->front() < '0' || text->front() > '9')) {
     return binding.scope.column(expr);
   }
@@ -113,11 +112,15 @@ Excluded bind_pairs(const Binding& binding, const ast::Argument& entry) {
   return excluded_pairs(relation, from, to);
 }
 
-std::size_t bind_excluded_alias(const Binding& binding, const ast::Expr& expr) {
+auto bind_excluded_alias(const Binding& binding, const ast::Expr& expr) {
+  if (std::holds_alternative<ast::Parameter>(expr.form)) {
+    fail(ErrorCode::query,
+         "exclude takes an alias of edges, or pairs such as {{buy: [$src, $dst]}}");
+  }
   const std::string name = binding.values.name(expr);
   std::vector<std::string_view> known;
-  for (const std::size_t alias : binding.chain.edge_aliases) {
-    if (known.emplace_back(binding.chain.plan.aliases[alias]) == name) return alias;
+  for (const auto& alias : binding.chain.edge_aliases) {
+    if (known.emplace_back(binding.chain.plan.aliases[alias.first]) == name) return alias;
   }
   throw Error(ErrorCode::query, no_such("alias of edges", name, known));
 }
@@ -143,12 +146,12 @@ HopRules bind_rules(Binding& binding, Arguments& arguments) {
 
 void bind_before(Binding& binding, const ast::Call& call) {
   const Arguments arguments(call, {"times", "inclusive", "window"});
-  binding.cuts.push_back(bind_cut(binding, arguments["times"], arguments));
+  binding.standing.cuts.push_back(bind_cut(binding, arguments["times"], arguments));
 }
 
 std::vector<plan::TimeCut> bind_cuts(Binding& binding, const Arguments& arguments,
                                      std::span<const Relation> relations) {
-  std::vector<plan::TimeCut> cuts = binding.cuts;
+  std::vector<plan::TimeCut>& cuts = binding.standing.cuts;
   if (const ast::Expr* before = arguments.find("before")) {
     cuts.push_back(bind_cut(binding, *before, arguments));
   } else {
@@ -173,14 +176,23 @@ std::pair<Limits, plan::Restrictions> bind_limits(Binding& binding, const Argume
         blaming(where->offset, [&] { return bind_conditions(binding, *where, relations); });
   }
   const ast::Expr* exclude = arguments.find("exclude");
-  if (exclude == nullptr) return bound;
-  if (const auto* map = std::get_if<ast::Map>(&exclude->form)) {
+  StandingLimits& standing = binding.standing;
+  if (const auto* map = exclude != nullptr ? std::get_if<ast::Map>(&exclude->form) : nullptr) {
     for (const ast::Argument& entry : map->entries) {
-      limits.excluded.push_back(blaming(entry.offset, [&] { return bind_pairs(binding, entry); }));
+      standing.pairs.push_back(blaming(entry.offset, [&] { return bind_pairs(binding, entry); }));
     }
-  } else {
-    restrictions.excluded = {
-        blaming(exclude->offset, [&] { return bind_excluded_alias(binding, *exclude); })};
+  } else if (exclude != nullptr) {
+    standing.aliases.push_back(
+        blaming(exclude->offset, [&] { return bind_excluded_alias(binding, *exclude); }));
+  }
+  const auto is_followed = [&](std::uint32_t type) {
+    return std::ranges::contains(relations, type, &Relation::edge_type);
+  };
+  for (const Excluded& pairs : standing.pairs) {
+    if (is_followed(pairs.edge_type)) limits.excluded.push_back(pairs);
+  }
+  for (const auto& [alias, type] : standing.aliases) {
+    if (is_followed(type)) restrictions.excluded.push_back(alias);
   }
   return bound;
 }

@@ -22,11 +22,11 @@ void add_column(plan::Values& values, std::string name, plan::PathExpression exp
   values.columns.emplace_back(std::move(name), std::move(expression));
 }
 
-plan::Values bind_values(const PathScope& scope, const ast::Call& call) {
+plan::Values bind_values(const PathScope& scope, const ast::Call& call, bool are_keys = false) {
   plan::Values values;
   for (const ast::Argument& argument : call.arguments) {
     add_column(values, argument.name.value_or(heading(scope, argument.value, argument.text)),
-               scope.column(argument.value));
+               are_keys ? scope.key(argument.value) : scope.column(argument.value));
   }
   return values;
 }
@@ -105,7 +105,10 @@ class GroupBinder final : public Names {
 
   Expression folded(Fold fold, std::string_view name, const ast::Expr* value) {
     plan::Aggregate::Folded& own = plan_.folds.emplace_back(fold);
-    if (value != nullptr) own.value = binding_.scope.column(*value);
+    if (value != nullptr) {
+      const bool is_parameter = std::holds_alternative<ast::Parameter>(value->form);
+      own.value = is_parameter ? binding_.scope.key(*value) : binding_.scope.column(*value);
+    }
     const DataType input = own.value ? own.value->expression.type() : DataType();
     return row_column(inputs_, plan_.keys.size() + plan_.folds.size() - 1,
                       plan::fold_type(fold, input, name));
@@ -119,7 +122,7 @@ class GroupBinder final : public Names {
 plan::Aggregate bind_aggregate(Binding& binding, StepKind kind, const ast::Call& call) {
   const bool is_grouped = kind == StepKind::group_by;
   if (is_grouped && call.arguments.empty()) fail(ErrorCode::query, "{} needs a column", call.name);
-  GroupBinder groups(binding, is_grouped ? bind_values(binding.scope, call) : plan::Values());
+  GroupBinder groups(binding, is_grouped ? bind_values(binding.scope, call, true) : plan::Values());
   const auto own_or_next = [&](StepKind wanted) {
     return kind == wanted ? &call : is_grouped ? binding.calls.accept(wanted) : nullptr;
   };

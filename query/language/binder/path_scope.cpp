@@ -53,6 +53,10 @@ class PathScope::Reader final : public Names {
            printable(name.column));
     }
     if (NameProbe::is_on()) offer_owners(name.column);
+    const auto alias = std::ranges::find(scope_.aliases_, name.column, &Alias::name);
+    if (alias != scope_.aliases_.end() && !has(name.column)) {
+      return of(alias->element, keys_of(alias->element)[0]);
+    }
     return of(*scope_.here_, name.column);
   }
 
@@ -66,6 +70,12 @@ class PathScope::Reader final : public Names {
            in_quotes(edge));
     }
     return bind_degree(graph_, relation, node->type, input_number(inputs, node->input));
+  }
+
+  bool has(std::string_view name) const override {
+    if (!scope_.here_) return std::ranges::contains(scope_.columns_, name, &ColumnDef::name);
+    return std::ranges::contains(keys_of(*scope_.here_), name) ||
+           declaration_of(graph_.schema, *scope_.here_).find(name);
   }
 
   Expression of(const Element& element, std::string_view name) {
@@ -120,9 +130,10 @@ const PathEdge& PathScope::edge_for(const ast::Call& call) const {
           call.name);
 }
 
-void PathScope::follow(Relation relation, std::size_t level) {
+void PathScope::follow(Relation relation, std::size_t level, bool arrives) {
   const PathNode neighbor{{level}, relation.to};
-  edge_ = {{level, PathInput::Part::edge}, relation, std::get<PathNode>(*here_), neighbor};
+  edge_ = {{level, PathInput::Part::edge}, relation, std::get<PathNode>(*here_), neighbor, arrives};
+  if (arrives) std::swap(edge_->src, edge_->dst);
   here_ = neighbor;
 }
 
@@ -136,7 +147,8 @@ Element PathScope::element(std::string_view name) const {
   if (found != aliases_.end()) return found->element;
   if (edge_ && name == edge_owner) return *edge_;
   if (edge_ && name == "src") return edge_->src;
-  if (edge_ && (name == "dst" || name == neighbor_owner)) return edge_->dst;
+  if (edge_ && name == "dst") return edge_->dst;
+  if (edge_ && name == neighbor_owner) return edge_->neighbor();
   if (name == edge_owner || name == neighbor_owner) {
     fail(ErrorCode::query, "there is no {} before the first hop, nor after negatives", name);
   }
@@ -154,7 +166,7 @@ PathExpression PathScope::expression(const ast::Expr& expr) const {
 
 PathExpression PathScope::condition(const ast::Expr& expr) const {
   Reader reader(*this);
-  if (edge_) reader.inputs = {edge_->input, edge_->dst.input};
+  if (edge_) reader.inputs = {edge_->input, edge_->neighbor().input};
   return {binder_->condition(expr, reader), std::move(reader.inputs), expr.offset};
 }
 
@@ -176,10 +188,16 @@ PathExpression PathScope::column(const ast::Expr& expr) const {
   return name ? expression({*name, expr.offset}) : expression(expr);
 }
 
+PathExpression PathScope::key(const ast::Expr& expr) const {
+  PathExpression own = column(expr);
+  if (!own.expression.is_constant()) return own;
+  fail_at(expr.offset, ErrorCode::query,
+          "this is the same for every row; a column cannot be given by number or by parameter");
+}
+
 std::optional<ast::Name> PathScope::column_name(const ast::Expr& expr) const {
   if (const auto* name = std::get_if<ast::Name>(&expr.form)) return *name;
-  const auto* literal = std::get_if<ast::Literal>(&expr.form);
-  const auto* text = literal == nullptr ? nullptr : std::get_if<std::string>(&literal->value);
+  const std::string* text = text_of(expr);
   if (text == nullptr) return std::nullopt;
   const std::size_t dot = text->find('.');
   if (dot == std::string::npos || !here_ || declaration_of(graph_->schema, *here_).find(*text)) {
@@ -214,8 +232,13 @@ plan::Values PathScope::all_ids(Offset offset) const {
   }
   if (std::ranges::contains(aliases_, *here_, &Alias::element)) return values;
   for (const std::string_view key : keys_of(*here_)) {
-    if (std::ranges::contains(aliases_, key, &Alias::name)) continue;
-    values.columns.emplace_back(key, column_of(*here_, key, offset));
+    const bool is_taken = std::ranges::contains(aliases_, key, &Alias::name);
+    if (is_taken && key != "edge_id" &&
+        element(key) == Element(key == "src" ? edge_->src : edge_->dst)) {
+      continue;
+    }
+    values.columns.emplace_back((is_taken ? "edge." : "") + std::string(key),
+                                column_of(*here_, key, offset));
   }
   return values;
 }

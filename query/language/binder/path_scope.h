@@ -31,7 +31,7 @@ class PathScope {
   const plan::PathEdge& edge_for(const ast::Call& call) const;
   void move_to(const plan::Element& element) { here_ = element; }
   /// From the node here to that of a new level, over an edge or as a negative.
-  void follow(Relation relation, std::size_t level);
+  void follow(Relation relation, std::size_t level, bool arrives = false);
   void jump(std::uint32_t type, std::size_t level);
 
   std::vector<Alias>& aliases() { return aliases_; }
@@ -46,6 +46,8 @@ class PathScope {
   static plan::PathExpression differ(const plan::Element& a, const plan::Element& b, Offset offset);
   /// An expression where a step takes a column, so that a string is a column's name.
   plan::PathExpression column(const ast::Expr& expr) const;
+  /// The same, where a constant can only be a mistake.
+  plan::PathExpression key(const ast::Expr& expr) const;
   /// The name that such an expression is, if it is nothing more.
   std::optional<ast::Name> column_name(const ast::Expr& expr) const;
   plan::PathExpression column_of(const plan::Element& element, std::string_view column,

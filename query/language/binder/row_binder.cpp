@@ -1,6 +1,7 @@
 #include "query/language/binder/row_binder.h"
 
 #include "query/language/binder/chain_binder.h"
+#include "query/language/binder/steps.h"
 #include "storage/model/cast.h"
 #include "storage/model/columns.h"
 #include "storage/model/take.h"
@@ -99,20 +100,24 @@ std::vector<Table> bind_rows(const ast::Expr& rows, std::string_view type,
 }
 
 plan::Chain bind_change(std::shared_ptr<const ast::Script> script, const ast::Change& change,
-                        const Graph& graph, const ExpressionBinder& values) {
+                        const Graph& graph, const Schema& target, const ExpressionBinder& values) {
   bool has_ended = false;
   const auto ending = [&](const PathScope& scope) {
     has_ended = true;
     const plan::Element& here = *scope.here();
     const std::string_view key = keys_of(here)[0];
+    const auto target_type = [&]() -> const ElementType& {
+      const std::string& name = declaration_of(graph.schema, here).name;
+      if (key == "id") return target.nodes[target.node_type(name)];
+      return target.edges[target.edge_type(name)];
+    };
     plan::Values rows;
     rows.columns.emplace_back(key, scope.column_of(here, key, change.chain.calls[0].offset));
     for (const ast::Argument& assignment : change.assignments) {
       if (std::ranges::contains(keys_of(here), *assignment.name)) {
         fail_at(assignment.offset, ErrorCode::schema, "{} cannot be changed", *assignment.name);
       }
-      blaming(assignment.offset,
-              [&] { declaration_of(graph.schema, here).column(*assignment.name); });
+      blaming(assignment.offset, [&] { target_type().column(*assignment.name); });
       rows.columns.emplace_back(*assignment.name, scope.expression(assignment.value));
     }
     return rows;
@@ -121,6 +126,11 @@ plan::Chain bind_change(std::shared_ptr<const ast::Script> script, const ast::Ch
   if (!has_ended) {
     fail_at(chain.stages[0].output.offset, ErrorCode::query,
             "this gives rows, but a change needs the nodes or edges themselves");
+  }
+  if (const ast::Call& last = change.chain.calls.back(); kind_of(last) == StepKind::each) {
+    fail_at(last.offset, ErrorCode::query,
+            "paths still end where each began; change the ends of each branch in a statement of "
+            "its own");
   }
   return chain;
 }

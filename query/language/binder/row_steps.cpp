@@ -14,7 +14,7 @@ plan::Dedup bind_dedup(const Binding& binding, const ast::Call& call) {
   plan::Dedup dedup;
   for (const ast::Argument& argument : call.arguments) {
     require_unnamed(call, argument);
-    dedup.keys.push_back(binding.scope.column(argument.value));
+    dedup.keys.push_back(binding.scope.key(argument.value));
   }
   if (!dedup.keys.empty()) return dedup;
   dedup.element = binding.scope.here();
@@ -48,7 +48,7 @@ plan::Order bind_order(const Binding& binding, const ast::Call& call) {
       order.keys.back().descending = *descending;
       continue;
     }
-    order.keys.push_back({binding.scope.column(argument.value)});
+    order.keys.push_back({binding.scope.key(argument.value)});
     if (const DataType type = order.keys.back().value.expression.type(); type.is_vector()) {
       fail_at(argument.offset, ErrorCode::schema,
               "a {} has no order; order by a score, such as dot(a, b)", type.name());
@@ -58,6 +58,14 @@ plan::Order bind_order(const Binding& binding, const ast::Call& call) {
   return order;
 }
 
+// batch(n).shuffle() shuffles the epoch, and not each batch.
+void shuffle_before_batch(std::vector<plan::Step>& steps) {
+  const auto earlier =
+      std::find_if_not(steps.rbegin() + 1, steps.rend(), std::mem_fn(&plan::Step::is<plan::Name>));
+  if (earlier == steps.rend() || !earlier->is_batch()) return;
+  std::rotate(earlier.base() - 1, steps.end() - 1, steps.end());
+}
+
 }  // namespace
 
 const ast::Expr& condition_of(const ast::Call& call) {
@@ -65,7 +73,9 @@ const ast::Expr& condition_of(const ast::Call& call) {
   if (call.arguments.size() == 1 && call.arguments[0].name) {
     fail_at(call.arguments[0].offset, ErrorCode::query, "expected a condition; compare with ==");
   }
-  return Arguments(call, {"condition"})["condition"];
+  const ast::Expr& condition = Arguments(call, {"condition"})["condition"];
+  if (text_of(condition) == nullptr) return condition;
+  fail_at(condition.offset, ErrorCode::query, "a condition takes no quotes, as in where(age > 30)");
 }
 
 std::pair<plan::Element, plan::Element> bind_excepted(const Binding& binding,
@@ -78,7 +88,7 @@ std::pair<plan::Element, plan::Element> bind_excepted(const Binding& binding,
     plan::Element own = *scope.here();
     if (of_edges && scope.edge()) own = *scope.edge();
     if (const auto* edge = std::get_if<plan::PathEdge>(&own); edge && !of_edges) {
-      own = plan::PathNode(edge->dst);
+      own = plan::PathNode(edge->neighbor());
     }
     const ElementType& theirs = declaration_of(binding.graph.schema, named);
     const ElementType& ours = declaration_of(binding.graph.schema, own);
@@ -114,6 +124,7 @@ bool bind_row_step(Binding& binding, StepKind kind, const ast::Call& call) {
       std::ignore = Arguments(call, {});
       binding.keeps_shape = false;
       binding.add(plan::Shuffle{binding.chain.shuffles++}, call);
+      shuffle_before_batch(binding.steps);
       return true;
     default:
       return false;

@@ -50,8 +50,10 @@ plan::Sample::Neighborhood bind_neighborhood(Binding& binding, const ast::Call& 
       bind_limits(binding, arguments, bound.drawing.relations);
   if (links != nullptr) {
     const auto count = binding.option<std::int64_t>(arguments, "negatives").value_or(1);
-    bound.negatives =
-        plan_negatives(binding.graph, links->relation, count, NegativeStrategy::uniform, 0);
+    bound.negatives = plan_negatives(
+        binding.graph,
+        links->arrives ? plan::opposite(binding.graph.schema, links->relation) : links->relation,
+        count, NegativeStrategy::uniform, 0);
   }
   return bound;
 }
@@ -94,8 +96,9 @@ void bind_aliases(Binding& binding, plan::Sample& sample, const std::string& oth
 std::pair<plan::SampledRows, std::vector<ColumnDef>> bind_sample(Binding& binding, StepKind kind,
                                                                  const ast::Call& call) {
   const bool is_walk = kind == StepKind::walk;
-  if (!binding.cuts.empty() && (is_walk || kind == StepKind::induced)) {
-    fail(ErrorCode::query, "{} cannot obey before; run it on a view with that cut-off", call.name);
+  if (!binding.standing.empty() && (is_walk || kind == StepKind::induced)) {
+    fail(ErrorCode::query, "{} cannot obey before or exclude; run it on a view with those limits",
+         call.name);
   }
   const plan::PathEdge* links = kind == StepKind::links ? &binding.scope.edge_for(call) : nullptr;
   std::vector<std::uint32_t> types = links != nullptr

@@ -82,20 +82,18 @@ ChainRun::ChainRun(std::shared_ptr<const plan::Chain> chain, std::shared_ptr<con
       start_(std::move(start)),
       first_(first),
       aliases_(chain_->aliases.size()) {
-  showing_errors_in(chain_->script->text, [&] {
-    Runner runner(*backend_, seed_, aliases_, profile);
-    if (leaves_rows(*chain_) && profile == nullptr) {
-      const Runner::Steps steps = chain_->stages[0].steps;
-      reached_ = steps.size() - (!steps.empty() && steps.back().is<plan::Join>() ? 1 : 0);
-      paths_ = runner.whole(start_, steps.subspan(first_, reached_ - first_));
-      branch_ends_ = std::move(runner.branch_ends);
-      return;
-    }
-    table_ = runner.finish(chain_->stages[0], start_, first_);
-    for (const plan::Stage& stage : chain_->stages | std::views::drop(1)) {
-      table_ = Runner(*backend_, seed_, {}, profile).finish(stage, paths_of(*std::move(table_)), 0);
-    }
-  });
+  Runner runner(*backend_, seed_, aliases_, profile);
+  if (leaves_rows(*chain_) && profile == nullptr) {
+    const Runner::Steps steps = chain_->stages[0].steps;
+    reached_ = steps.size() - (!steps.empty() && steps.back().is<plan::Join>() ? 1 : 0);
+    paths_ = runner.whole(start_, steps.subspan(first_, reached_ - first_));
+    branch_ends_ = std::move(runner.branch_ends);
+    return;
+  }
+  table_ = runner.finish(chain_->stages[0], start_, first_);
+  for (const plan::Stage& stage : chain_->stages | std::views::drop(1)) {
+    table_ = Runner(*backend_, seed_, {}, profile).finish(stage, paths_of(*std::move(table_)), 0);
+  }
 }
 
 const Table& ChainRun::table() const {
@@ -135,7 +133,8 @@ AliasValue ChainRun::value_of(const Named& named) const {
   // Positions say which way an undirected edge was followed.
   if (edge.input.level == 0)
     return EdgeSelection{edge.relation, rows.edges(edge.input), paths.shape()};
-  return EdgeSelection{edge.relation, rows.positions(rows.level(edge.input.level)), paths.shape()};
+  return EdgeSelection{edge.relation, rows.positions(rows.level(edge.input.level)), paths.shape(),
+                       edge.arrives};
 }
 
 std::vector<std::pair<std::string, NodeSelection>> ChainRun::tree() const {

@@ -12,6 +12,7 @@ struct EdgeSelection {
   Relation relation;
   std::variant<Array<EdgeIndex>, Array<EdgePosition>> which;
   Shape shape;
+  bool arrives = false;  ///< As in PathEdge.
 };
 
 /// What an alias stands for, as the kernels give it.
@@ -20,11 +21,12 @@ using AliasValue = std::variant<NodeSelection, EdgeSelection, SampledSubgraph, S
 /// The nodes or edges that a chain starts at. Nothing in them views the parameters.
 Paths find_source(const plan::Chain& chain, const Backend& backend, const Parameters& parameters);
 
-/// One run of a chain. Immutable and thread-safe. Errors come with their place in the text.
+/// One run of a chain. Immutable and thread-safe.
 class ChainRun {
  public:
   /// Runs the chain from its step `first`, which `start` has reached. Rows that only list ids or a
-  /// sample are left until they are asked for, unless there is a profile.
+  /// sample are left until they are asked for, unless there is a profile. Throws LocatedError,
+  /// while the other calls show the place in the text.
   ChainRun(std::shared_ptr<const plan::Chain> chain, std::shared_ptr<const Backend> backend,
            std::uint64_t seed, Paths start, std::size_t first = 0, Profile* profile = nullptr);
 

@@ -107,8 +107,15 @@ Paths Draws::negatives(const plan::Negatives& step, const Paths& paths, std::uin
   for (std::size_t i = 0; i < step.wanted.size(); ++i) {
     drawing.shares[i].wanted = rows.evaluate(step.wanted[i], backend.limit());
   }
-  return paths.extended({.nodes = backend.sample_negatives(rows.nodes(step.from.input), drawing)},
-                        step.level, true);
+  const Array<NodeIndex> seeds = rows.nodes(step.from.input);
+  std::vector<PairSet::Pair> avoided;
+  for (const plan::PathNode& node : step.excepted) {
+    const Array<NodeIndex> from = seeds.to_host();
+    const Array<NodeIndex> to = rows.nodes(node.input).to_host();
+    for (std::size_t i = 0; i < from.size(); ++i) avoided.push_back({from[i], to[i]});
+  }
+  if (!avoided.empty()) drawing.avoided = PairSet(std::move(avoided));
+  return paths.extended({.nodes = backend.sample_negatives(seeds, drawing)}, step.level, true);
 }
 
 Named Draws::sample(const plan::Sample& step, const Paths& paths) const {

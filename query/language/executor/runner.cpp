@@ -159,6 +159,8 @@ Paths Runner::perform(const plan::Step& step, const Paths& paths, Progress& prog
         return keep(progress.seen.select(backend, own, real));
       },
       [&](const plan::Limit& own) {
+        if (own.is_batch)
+          return as_batch(backend.graph(), paths.part(0, std::min(own.count, paths.count)));
         const Slots first = rows().slots().prefix(own.count - progress.count);
         progress.count += first.size();
         return first.size() == paths.count ? paths : keep(first.list());
@@ -213,7 +215,7 @@ Paths Runner::scan(const Paths& source, Steps steps) {
 Paths Runner::whole(Paths paths, Steps steps) {
   if (!paths.tip->parent && paths.count > first_piece) {
     const Steps selecting(steps.begin(), std::ranges::find_if(steps, [](const plan::Step& step) {
-                            return step.keeps_shape ||
+                            return step.keeps_shape || step.is_batch() ||
                                    !step.is<plan::Filter, plan::Dedup, plan::Limit>();
                           }));
     if (!selecting.empty()) paths = scan(paths, selecting);

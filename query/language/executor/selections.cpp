@@ -22,6 +22,11 @@ Array<Slot> Deduplicator::select(const Backend& backend, const plan::Dedup& step
   return rows.slots().at(elements_->add<EdgeIndex>(rows.edges(edge.input)));
 }
 
+Paths as_batch(const Graph& graph, const Paths& paths) {
+  const Array<Slot> real = PathRows(graph, paths).slots().list();
+  return real.size() == paths.count ? paths.reordered(real) : paths.kept(real, true);
+}
+
 Paths join_branches(const Backend& backend, const Paths& base, std::span<const SharedLevel> ends) {
   struct Side {
     Grouping by_start;

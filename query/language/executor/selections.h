@@ -16,6 +16,9 @@ class Deduplicator {
   std::optional<Grouper> keys_;
 };
 
+/// The same paths as a level of their own. Padding stays, so that a batch lines up with its ids.
+Paths as_batch(const Graph& graph, const Paths& paths);
+
 /// Every combination of one path of each branch that share a path of `base`, in order.
 Paths join_branches(const Backend& backend, const Paths& base, std::span<const SharedLevel> ends);
 

@@ -20,6 +20,9 @@ std::string_view remedy(const Token& token) {
   if (token.is("&")) return "; join conditions with and";
   if (token.is("|")) return "; join conditions with or";
   if (token.is("!")) return "; negate a condition with not";
+  if (token.is("asc") || token.is("desc")) return "; put a comma before it";
+  if (token.is("between")) return "; compare with >= and <=";
+  if (token.is("*")) return "; count() and values() take all without it";
   return "";
 }
 
