@@ -123,6 +123,11 @@ def test_a_wrong_value_is_an_error(hopyard, shop, line):
     assert f"line 2: {line.split()[0]}: " in done.stderr
 
 
+def test_a_script_saved_on_windows_may_start_with_a_command(hopyard, shop):
+    script = "\ufeffformat csv\r\nV('user').count();\r\n"
+    assert hopyard("shell", shop, stdin=script).stdout == "count\n4\n"
+
+
 def test_leaving_rolls_back_and_says_so(hopyard, shell, shop):
     terminal = shell()
     terminal.enter("BEGIN; UPSERT user {id: 11};", prompt="hopyard*> ")

@@ -208,6 +208,14 @@ def test_what_is_only_counted_or_cut_off_need_not_fit(folder):
         g.query('V("n")' + '.outV("e")' * 40 + ".count()")
 
 
+def test_pieces_of_long_strings_fit_the_limit(tmp_path):
+    with hy.open(tmp_path / "db", memory_limit=16 << 20) as db:
+        db.execute("CREATE NODE n (id INT, s STRING); CREATE EDGE e FROM n TO n")
+        db.import_nodes("n", {"id": range(60), "s": [f"{i:02}" * 10_000 for i in range(60)]})
+        db.import_edges("e", {"src": np.arange(3600) // 60, "dst": np.arange(3600) % 60})
+        assert db.execute('V("n").outV("e").agg(max(s))').rows() == [("59" * 10_000,)]
+
+
 @pytest.mark.parametrize("column", ["emb", "h"])
 def test_nearest_vectors_are_exact(g, column):
     nodes = g.get_nodes("n")

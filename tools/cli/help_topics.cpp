@@ -99,7 +99,7 @@ V("item", "a1").inV("buy");)"},
   src().outNeg("buy").sample(2).like("bought", {category: 0.5}).alias("n"));)"},
     {"Sampling", "before", "before(times, inclusive, window)",
      "Makes every later hop follow only edges with an earlier TIME. Takes one time, a list with "
-     "one for each row of the source, or a column of the path.",
+     "one for each id of the source, or a column of the path.",
      R"(V("user").before('2026-03-02', window = '60d').outE("buy");)"},
     {"Sampling", "subgraph", "subgraph(edges, fanouts, disjoint, max_nodes, option = value, ...)",
      "Samples around the nodes, and gives each distinct node once. format dot draws it.",

@@ -66,6 +66,7 @@ void run_piped(Connection& connection) {
   };
   std::size_t number = 1;
   for (std::string line; std::getline(std::cin, line); ++number) {
+    if (number == 1 && line.starts_with("\uFEFF")) line.erase(0, 3);
     if (entry.empty()) first_line = number;
     if (!entry.add(line + '\n')) continue;
     if (entry.leaves()) return;

@@ -21,8 +21,23 @@ constexpr std::size_t cpu_piece = std::size_t{1} << 17;
 constexpr std::size_t device_piece = std::size_t{1} << 22;
 // Ahead of a limit, pieces start this small and double.
 constexpr std::size_t first_piece = 1024;
+
 // What a slot may take while it flows, with the columns that are read for it.
-constexpr std::size_t bytes_in_flow = 1024;
+std::size_t bytes_in_flow(const Graph& graph) {
+  return graph.memo.get("bytes in flow", [&] {
+    std::size_t widest = 256;
+    const auto measure = [&](const std::vector<StoredColumn>& columns) {
+      for (const StoredColumn& column : columns) {
+        std::size_t bytes = column.base().bytes().size();
+        if (column.changes() != nullptr) bytes += column.changes()->appended.bytes().size();
+        widest = std::max(widest, bytes / (column.size() + 1));
+      }
+    };
+    for (const auto& nodes : graph.nodes) measure(nodes->columns);
+    for (const auto& edges : graph.edges) measure(edges->data().columns);
+    return 4 * widest;
+  });
+}
 
 }  // namespace
 
@@ -48,7 +63,7 @@ class Runner::Flow {
         blaming(step.offset, [&] { require_room(0, 1, traverse->hops, backend_.limit()); });
       }
     }
-    most_ = std::clamp(backend_.limit().bytes() / bytes_in_flow, std::size_t{1},
+    most_ = std::clamp(backend_.limit().bytes() / bytes_in_flow(backend_.graph()), std::size_t{1},
                        backend_.device() != nullptr ? device_piece : cpu_piece);
     piece_ = std::min(piece_, most_);
   }
