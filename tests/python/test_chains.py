@@ -64,7 +64,7 @@ def test_limited_hops_equal_sample_layers(g, strategy):
     layers = g.sample_layers(
         SEEDS, "e", [3, 2], strategy=strategy, where="k > 1", before=TIMES, window=40, seed=11
     )
-    hop = '.where(k > 1).sample({}).by("%s")' % strategy
+    hop = f'.where(k > 1).sample({{}}).by("{strategy}")'
     written = (
         '.before($t, window = 40).outV("e")' + hop.format(3) + '.outV("e")' + hop.format(2),
         '.metapath("e", [3, 2], where = k > 1, before = $t, window = 40).by($how)',

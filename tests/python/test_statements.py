@@ -67,9 +67,8 @@ def test_statements_join_a_typed_transaction(db, shop):
 def test_what_only_reads_refuses_writes(shop, tmp_path, text):
     with pytest.raises(hy.StateError, match="snapshot cannot be changed"):
         shop.query(text)
-    with hy.open(tmp_path / "test.hy", read_only=True) as reader:
-        with pytest.raises(hy.StateError, match="read-only"):
-            reader.execute(text)
+    with pytest.raises(hy.StateError, match="read-only"):
+        hy.open(tmp_path / "test.hy", read_only=True).execute(text)
 
 
 @pytest.mark.parametrize("rows", ["user", "NODES user", 'V("user").where(id > 0)'])
