@@ -152,7 +152,7 @@ struct Each {
 struct Join {};
 
 /// Gives aliases a subgraph or walks, and leaves the paths as they are.
-struct Sample {
+struct Sample {  // NOLINT(bugprone-exception-escape): it misreads the variant's assignment
   struct Neighborhood {
     SubgraphPlan drawing;
     SubgraphOptions layout;
@@ -170,7 +170,7 @@ struct Sample {
   std::vector<std::size_t> aliases;
 };
 
-struct Step {
+struct Step {  // NOLINT(bugprone-exception-escape): as for Sample
   std::variant<Traverse, Negatives, Filter, Dedup, Limit, Order, Shuffle, Name, Each, Join, Sample>
       action;
   Offset offset = 0;

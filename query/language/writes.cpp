@@ -180,6 +180,7 @@ bool is_edge_type(const Schema& schema, const ast::TypeName& type) {
       std::ignore = *type.is_edge ? schema.edge_type(type.name) : schema.node_type(type.name);
     } else if (!schema.contains(type.name)) {
       std::vector<std::string_view> known;
+      known.reserve(schema.nodes.size() + schema.edges.size());
       for (const NodeType& own : schema.nodes) known.push_back(own.name);
       for (const EdgeType& own : schema.edges) known.push_back(own.name);
       throw Error(ErrorCode::schema, no_such("type", type.name, known));

@@ -104,6 +104,7 @@ class PathScope::Reader final : public Names {
 
   void offer_owners(std::string_view name) const {
     std::vector<std::string_view> owners;
+    owners.reserve(scope_.aliases_.size() + 1);
     for (const Alias& alias : scope_.aliases_) owners.push_back(alias.name);
     if (scope_.edge_) owners.push_back(edge_owner);
     NameProbe::offer("owner", name, owners);

@@ -53,7 +53,7 @@ SampledSubgraph draw_neighborhood(const Draws& draws, const plan::Sample& step,
   if (!form.negatives) {
     const bool is_limited = limits.times || !limits.conditions.empty() || !limits.excluded.empty();
     drawing.arrange(form.layout.disjoint, form.layout.max_nodes,
-                    is_limited ? std::make_shared<const Limits>(std::move(limits)) : nullptr);
+                    is_limited ? std::make_shared<Limits>(std::move(limits)) : nullptr);
     const NodeSelection seeds = select(std::get<plan::PathNode>(step.from));
     return draws.backend.sample_subgraph({&seeds, 1}, drawing);
   }

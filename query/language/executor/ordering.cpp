@@ -47,7 +47,8 @@ class SortKey {
   // For two rows with the same word.
   std::strong_ordering settle(std::uint64_t word, std::uint64_t a, std::uint64_t b) const {
     if (word == null_word) {
-      if (const auto nulls = column_.is_null(a) <=> column_.is_null(b); nulls != 0) return nulls;
+      if (const auto nulls = column_.is_null(a) <=> column_.is_null(b); std::is_neq(nulls))
+        return nulls;
     }
     if (!is_cut_) return std::strong_ordering::equal;
     if (flip_ != 0) std::swap(a, b);
@@ -107,7 +108,8 @@ struct Before {
     for (const SortKey& key : keys) {
       const std::uint64_t own = &key == keys.data() ? a.word : key.words()[a.row];
       if (&key != keys.data() && own != key.words()[b.row]) return own < key.words()[b.row];
-      if (const auto order = key.settle(own, a.row, b.row); order != 0) return order < 0;
+      if (const auto order = key.settle(own, a.row, b.row); std::is_neq(order))
+        return std::is_lt(order);
     }
     return a.row < b.row;
   }

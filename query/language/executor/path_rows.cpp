@@ -23,9 +23,12 @@ Array<Slot> compress(const Slots& slots, std::span<const std::uint8_t> flags) {
   Buffer<Slot> kept(starts[starts.size() - 1]);
   parallel_for(flags.size(), grain, [&](std::size_t begin, std::size_t end) {
     Slot* next = kept.data() + starts[begin / grain];
-    const Slots own = slots;  // A copy, which the stores cannot alias.
     for (std::size_t at = begin; at < end; at += 64) {
-      for_each_bit(word(at), at, [&](std::size_t i) { *next++ = own[i]; });
+      if (slots.is_range()) {
+        for_each_bit(word(at), slots.first() + at, [&](Slot slot) { *next++ = slot; });
+      } else {
+        for_each_bit(word(at), at, [&](std::size_t i) { *next++ = slots[i]; });
+      }
     }
   });
   return kept.finish();
@@ -49,7 +52,7 @@ Slots real_slots(const Paths& paths) {
 Array<Slot> rows_of(const Level& hop, const Slots& slots) {
   if (!hop.shape.is_ragged()) {
     return tabulate<Slot>(slots.size(),
-                          [slots, first = hop.first, width = hop.shape.dims()[1]](std::size_t i) {
+                          [&slots, first = hop.first, width = hop.shape.dims()[1]](std::size_t i) {
                             return slots[i] == no_slot ? no_slot : first + slots[i] / width;
                           });
   }
