@@ -17,11 +17,14 @@ std::string_view spanning(std::string_view a, std::string_view b) {
 }
 
 // Calls absorb(earlier, names, later) for each two steps with only aliases between them, and drops
-// the later where it returns true.
+// the later where it returns true. Does the same within each branch.
 void merge_steps(Steps& steps, bool (*absorb)(Step&, std::span<Step>, const Step&)) {
   std::size_t kept = 0;
   Step* open = nullptr;
   for (Step& step : steps) {
+    if (auto* each = std::get_if<plan::Each>(&step.action)) {
+      for (Steps& branch : each->branches) merge_steps(branch, absorb);
+    }
     if (open != nullptr && absorb(*open, {open + 1, steps.data() + kept}, step)) {
       open->text = spanning(open->text, step.text);
       continue;
@@ -186,35 +189,17 @@ void set_pace(Stage& stage) {
   stage.split = first - steps.begin();
 }
 
-void merge_all(Steps& steps, const Backend& backend) {
-  for (Step& step : steps) {
-    if (auto* each = std::get_if<plan::Each>(&step.action)) {
-      for (Steps& branch : each->branches) merge_all(branch, backend);
-    }
-  }
-  merge_steps(steps, limit_order);
-  // A device would evaluate the condition for every edge of the type.
-  if (backend.device() == nullptr) merge_steps(steps, filter_rows);
-}
-
-void join_all(Steps& steps) {
-  for (Step& step : steps) {
-    if (auto* each = std::get_if<plan::Each>(&step.action)) {
-      std::ranges::for_each(each->branches, join_all);
-    }
-  }
-  merge_steps(steps, join_hops);
-}
-
 }  // namespace
 
 void optimize(plan::Chain& chain, const Backend& backend) {
   skip_holes(chain, backend.graph());
   advance_limits(chain.stages);
   for (Stage& stage : chain.stages) {
-    merge_all(stage.steps, backend);
+    merge_steps(stage.steps, limit_order);
+    // A device would evaluate the condition for every edge of the type.
+    if (backend.device() == nullptr) merge_steps(stage.steps, filter_rows);
     count_row_sizes(stage);
-    join_all(stage.steps);
+    merge_steps(stage.steps, join_hops);
     keep_only_best(stage);
     set_pace(stage);
   }

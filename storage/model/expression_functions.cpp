@@ -30,9 +30,7 @@ Column date_block(const ExpressionNode& node, const RowBlock& block) {
   using namespace std::chrono;
   const Column times = node.operands[0]->run(block);
   const auto part = [time = row_reader<std::int64_t>(times)](std::size_t i) -> std::int64_t {
-    constexpr std::int64_t day = nanoseconds(days(1)).count();
-    // Not std::chrono::floor, which overflows within a day of the earliest time.
-    const year_month_day date{sys_days(days(time(i) / day - (time(i) % day < 0 ? 1 : 0)))};
+    const year_month_day date{sys_days(floor<days>(nanoseconds(time(i))))};
     if constexpr (Part == DatePart::year) return static_cast<int>(date.year());
     if constexpr (Part == DatePart::month) return static_cast<unsigned>(date.month());
     return static_cast<unsigned>(date.day());

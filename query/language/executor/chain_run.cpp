@@ -10,6 +10,7 @@ namespace {
 Array<EdgeIndex> find_source_edges(const Graph& graph, std::uint32_t type, const Column& given,
                                    Missing missing) {
   const Column ids = given.to_host();
+  const Array<std::int64_t> values = ids.bytes().as<std::int64_t>();
   Buffer<std::int64_t> numbers(ids.size(), padding_id);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     if (ids.is_null(i)) continue;
@@ -17,7 +18,7 @@ Array<EdgeIndex> find_source_edges(const Graph& graph, std::uint32_t type, const
       fail(ErrorCode::argument, "an edge_id is an INT, but {} is {}", in_quotes(ids.text(i)),
            ids.type().name());
     }
-    numbers[i] = ids.values<std::int64_t>()[i];
+    numbers[i] = values[i];
   }
   return find_edges_by_id(graph, type, numbers, missing);
 }
