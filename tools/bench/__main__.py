@@ -6,6 +6,8 @@ import sys
 
 from tools.bench.graphs.cache import cached_graph
 from tools.bench.graphs.synthetic import GENERATORS
+from tools.bench.imports.rows import ROWS as IMPORT_ROWS
+from tools.bench.imports.suite import time_imports
 from tools.bench.queries.suite import QUERY_ROWS, time_queries
 from tools.bench.report import report
 from tools.bench.rows import ROWS
@@ -17,7 +19,8 @@ def make_parser() -> argparse.ArgumentParser:
         prog="./dev bench",
         description="Times Hopyard beside its peers and prints a Markdown table. Graphs are cached"
         " in build/bench. The exit status is 1 if a row failed to run, not if it missed its need.",
-        epilog=f"Rows: {', '.join(ROWS)}. With --queries: {', '.join(QUERY_ROWS)}.",
+        epilog=f"Rows: {', '.join(ROWS)}. With --queries: {', '.join(QUERY_ROWS)}."
+        f" With --imports: {', '.join(IMPORT_ROWS)}.",
     )
     parser.add_argument(
         "--graph",
@@ -34,6 +37,19 @@ def make_parser() -> argparse.ArgumentParser:
         action="store_true",
         help="time the query language beside Ladybug and beside the typed calls",
     )
+    parser.add_argument(
+        "--imports", action="store_true", help="time imports, and measure the memory that they take"
+    )
+    parser.add_argument(
+        "--scale", type=float, default=1, help="with --imports: multiplies every size (default: 1)"
+    )
+    parser.add_argument(
+        "--repeats",
+        type=int,
+        default=3,
+        metavar="N",
+        help="with --imports: runs of each (default: 3)",
+    )
     parser.add_argument("--no-peers", action="store_true", help="time only Hopyard")
     parser.add_argument("--rebuild", action="store_true", help="import Hopyard's database again")
     parser.add_argument(
@@ -47,8 +63,16 @@ def main() -> int:
     options = parser.parse_args()
     chosen = list(dict.fromkeys(options.only.split(","))) if options.only else []
     names, default = (QUERY_ROWS, "tenth") if options.queries else (ROWS, "products")
+    if options.imports:
+        names = IMPORT_ROWS
     if unknown := [name for name in chosen if name not in names]:
         parser.error(f"no row is named {', '.join(unknown)}; the rows are {', '.join(names)}")
+    if options.imports:
+        if options.graph or options.live or options.queries:
+            parser.error("--imports does not go with --graph, --live or --queries")
+        if not 0.001 <= options.scale <= 10 or options.repeats < 1:
+            parser.error("--scale must be from 0.001 to 10, and --repeats at least 1")
+        return int(not time_imports([IMPORT_ROWS[name] for name in chosen or names], options))
     try:
         graph = cached_graph(ROOT / "build/bench", options.graph or default, options.graph_seed)
     except ValueError as error:

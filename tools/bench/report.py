@@ -20,7 +20,7 @@ def report(run: Run, rows: list[Row]) -> str:
         f"{run.threads} threads" if run.threads > 1 else "one thread unless a row says otherwise"
     )
     lines = [
-        f"- Processor: {_processor()}, {len(os.sched_getaffinity(0))} cores; {threads}",
+        f"- Processor: {processor()}; {threads}",
         f"- Versions: {'; '.join(run.versions.values())}",
         f"- Graph: {graph.folder.name}, {sum(graph.nodes.values()):,} nodes,"
         f" {sum(relation.size for relation in graph.relations):,} edges",
@@ -29,8 +29,11 @@ def report(run: Run, rows: list[Row]) -> str:
     table = [COLUMNS, ALIGNMENT]
     for row in rows:
         table += _lines(row, [outcome for outcome in run.outcomes if outcome.row == row.name])
-    lines += ["| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in table]
-    return "\n".join(lines)
+    return "\n".join([*lines, *map(table_line, table)])
+
+
+def table_line(cells: list[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 def _lines(row: Row, outcomes: list[Outcome]) -> Iterator[list[str]]:
@@ -51,9 +54,9 @@ def _line(row: Row, title: str, outcome: Outcome) -> list[str]:
     ratio, targets = outcome.ratio, [_target(row, row.need), _target(row, row.goal)]
     if outcome.error:
         return [title, "", f"failed: {outcome.error}", "", "", "", *targets, "**failed**"]
-    cells = [title, row.unit.label, _number(outcome.ours), "", "", ""]
+    cells = [title, row.unit.label, figure(outcome.ours), "", "", ""]
     if ratio:
-        cells[3:] = outcome.contender, _number(outcome.theirs), f"{_number(ratio)}x"
+        cells[3:] = outcome.contender, figure(outcome.theirs), f"{figure(ratio)}x"
     if outcome.contender in row.unranked:
         return [*cells, "", "", ""]
     if row.need is None or (not row.absolute and not ratio):
@@ -68,10 +71,10 @@ def _target(row: Row, value: float | None) -> str:
     return f"{value:g} {row.unit.label}" if row.absolute else f"{value:g}x"
 
 
-def _number(value: float) -> str:
+def figure(value: float) -> str:
     return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
 
 
-def _processor() -> str:
+def processor() -> str:
     model = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    return model[1] if model else platform.machine()
+    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores"

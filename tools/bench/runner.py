@@ -23,6 +23,7 @@ TURNS = 9
 TUNED_ALLOCATOR = (
     "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=8000000000"
 )
+ALLOCATORS = {"default": "", "tuned": TUNED_ALLOCATOR}
 PEER_VARIABLES = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -30,6 +31,12 @@ PEER_VARIABLES = {
     "PYTHONPATH": "",
     "PYTHONNOUSERSITE": "1",
 }
+
+
+def peer_python(file: Path) -> str | None:
+    """The interpreter of the environment that `file` describes, unless it cannot be created."""
+    created = subprocess.run([ROOT / "dev", "env", file], stdout=subprocess.PIPE, text=True)
+    return None if created.returncode else f"{created.stdout.strip()}/bin/python"
 
 
 class WorkerError(Exception):
@@ -109,12 +116,10 @@ class Run:
     def _time_peers(self, file: Path, rows: list[Row], ours: Worker) -> None:
         """Each peer runs with and without the tuned allocator; the table takes the faster."""
         label = f"the peers in {file.name}"
-        created = subprocess.run([ROOT / "dev", "env", file], stdout=subprocess.PIPE, text=True)
-        if created.returncode:
+        if not (python := peer_python(file)):
             self._fail(rows, label, "the environment could not be created")
             return
-        python = f"{created.stdout.strip()}/bin/python"
-        for allocator, tunables in {"default": "", "tuned": TUNED_ALLOCATOR}.items():
+        for allocator, tunables in ALLOCATORS.items():
             print(f"Timing {label}, with the {allocator} allocator", file=sys.stderr)
             variables = PEER_VARIABLES | {"GLIBC_TUNABLES": tunables}
             with closing(Worker(self, file.stem, python, variables)) as theirs:

@@ -35,8 +35,8 @@ def _one_type(rng: np.random.Generator, nodes: int, edges: int) -> Structure:
     return Structure({NODE: np.arange(nodes)}, {EDGE: wired})
 
 
-def products(rng: np.random.Generator) -> Structure:
-    return _one_type(rng, NODES, EDGES)
+def products(rng: np.random.Generator, scale: float = 1) -> Structure:
+    return _one_type(rng, int(NODES * scale), int(EDGES * scale))
 
 
 def tenth(rng: np.random.Generator) -> Structure:

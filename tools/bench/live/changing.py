@@ -9,6 +9,7 @@ import numpy as np
 
 import hopyard as hy
 from tools.bench.graphs.graph import EDGE, NODE, TIME_SPAN, Graph
+from tools.bench.memory import private_kibibytes
 
 FANOUTS = [15, 10, 5]
 
@@ -53,8 +54,7 @@ def spread(times: list[float]) -> str:
 
 
 def private_megabytes() -> float:
-    lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon")) / 1e3
+    return private_kibibytes() / 1e3
 
 
 def show(workload: str, result: str, need: str = "", met: bool | None = None) -> None:

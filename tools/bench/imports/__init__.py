@@ -1,0 +1,1 @@
+"""Times imports beside the peers, and measures the memory that they take."""
