@@ -9,6 +9,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,8 +31,8 @@ struct SnapshotOptions {
 struct OpenOptions {
   /// Takes no write lock, and so works beside a writer in another process. Never creates.
   bool read_only = false;
-  /// The most bytes that one result may take. The default is half of physical memory, or of the
-  /// control group's cap.
+  /// The most bytes that one result may take, and that imports and index builds work within. The
+  /// default is half of physical memory, or of the control group's cap or RLIMIT_DATA.
   std::optional<std::size_t> memory_limit;
   /// Where execute() runs its queries.
   SnapshotOptions queries;
@@ -66,11 +67,15 @@ class Database {
   /// Whether this thread has run a BEGIN that has not ended.
   bool in_transaction() const;
 
-  /// Adds nodes. An id that exists has the given columns updated and keeps the others.
+  /// Adds nodes. An id that exists has the given columns updated and keeps the others. Like every
+  /// import, it creates a missing type from the source, and changes nothing unless it returns.
   ImportReport import_nodes(std::string_view type, const Source& source,
-                            const ImportOptions& options = {});
+                            const ImportOptions& options = {}, const Interrupt& interrupt = {});
   ImportReport import_edges(std::string_view type, const Source& source,
-                            const ImportOptions& options = {});
+                            const ImportOptions& options = {}, const Interrupt& interrupt = {});
+  /// Runs the imports in order as one commit. Edges join those of an earlier one without a mode.
+  std::vector<ImportReport> import_all(std::span<const Import> imports,
+                                       const Interrupt& interrupt = {});
 
   Transaction transaction();
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -13,7 +14,7 @@ struct ArrowArrayStream;
 
 namespace hopyard {
 
-/// Paths of files, folders or globs, read in order.
+/// Paths of files, pipes, folders or globs, read in order. "-" is standard input.
 struct Files {
   std::vector<std::string> paths;
 };
@@ -43,11 +44,12 @@ enum class OnError { error, skip };
 enum class Duplicates { keep, first, last };
 
 /// A source's column: its name, its position from 0, or a range of positions such as "1:1434".
-using SourceColumn = std::variant<std::string, std::int64_t>;
+/// std::monostate is none, which leaves a column out.
+using SourceColumn = std::variant<std::string, std::int64_t, std::monostate>;
 
 struct ImportOptions {
   /// Our name -> the source's column. The others match by name or, without a header, in declared
-  /// order after the id or the two ends.
+  /// order after the id or the two ends. A column `edge_id` supplies ids, which no edge may have.
   std::map<std::string, SourceColumn> columns;
   /// For edges. Required when the type has edges already, so that a rerun never doubles them.
   std::optional<ImportMode> mode;
@@ -61,7 +63,7 @@ struct ImportOptions {
   std::optional<std::string> time_format;
 
   // For what cannot be told from a file.
-  std::optional<std::string> format;  ///< "csv" or "parquet"
+  std::optional<std::string> format;  ///< "csv", "parquet", "arrow" or "npy"
   std::optional<bool> header;
   std::optional<char> delimiter;
   std::optional<char> quote;
@@ -70,10 +72,33 @@ struct ImportOptions {
   /// '.' or ',': the mark that starts the decimals of text with two readings, such as 1,234.
   std::optional<char> decimal;
 
+  /// A condition on our columns or the source's. Rows that fail it are passed over, even bad ones.
+  std::optional<std::string> where;
+
+  // For a type that the import creates. One that exists must agree.
+  std::optional<SourceColumn> weight;
+  std::optional<SourceColumn> label;
+  std::optional<SourceColumn> time;
+  std::optional<bool> undirected;
+  /// The node types of an edge's ends, which are created from the ends if they are missing. Without
+  /// them: the only node type, or a new one called "node" if there is none.
+  std::optional<std::string> src_type;
+  std::optional<std::string> dst_type;
+
   /// Sets the option of this name from a value as the query language and Python spell it, such as
   /// ("on_missing", "create"). An entry of `columns` is named "columns.NAME". Throws on an unknown
   /// name or value.
   void set(std::string_view name, const Value& value);
+};
+
+/// One source, and the type that it goes into.
+struct Import {
+  enum class Of : std::uint8_t { nodes, edges };
+
+  Of of;
+  std::string type;
+  Source source;
+  ImportOptions options;
 };
 
 struct ImportReport {
@@ -84,6 +109,8 @@ struct ImportReport {
   std::uint64_t nodes_created = 0;  ///< By OnMissing::create.
   /// The place and cause of each of the first max_reasons skipped rows.
   std::vector<std::string> reasons;
+  /// The CREATE statement of each type that was missing.
+  std::vector<std::string> created;
 };
 
 }  // namespace hopyard

@@ -1,7 +1,7 @@
 import datetime
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, overload
 
 import numpy as np
@@ -94,8 +94,26 @@ class Database:
     ) -> Result: ...
     @property
     def in_transaction(self) -> bool: ...
-    def import_nodes(self, type: str, source: Any, **options: Any) -> ImportReport: ...
-    def import_edges(self, type: str, source: Any, **options: Any) -> ImportReport: ...
+    def import_nodes(
+        self,
+        type: str,
+        source: Any,
+        *,
+        progress: Callable[[Progress], object] | None = None,
+        timeout: float | None = None,
+        cancel: threading.Event | None = None,
+        **options: Any,
+    ) -> ImportReport: ...
+    def import_edges(
+        self,
+        type: str,
+        source: Any,
+        *,
+        progress: Callable[[Progress], object] | None = None,
+        timeout: float | None = None,
+        cancel: threading.Event | None = None,
+        **options: Any,
+    ) -> ImportReport: ...
     def snapshot(self, device: object = "cpu", device_memory: int | None = None) -> Snapshot: ...
     def transaction(self) -> Transaction: ...
     def compact(self) -> None: ...
@@ -157,6 +175,18 @@ class ImportReport:
     def nodes_created(self) -> int: ...
     @property
     def reasons(self) -> list[str]: ...
+    @property
+    def created(self) -> list[str]: ...
+
+class Progress:
+    @property
+    def stage(self) -> str: ...
+    @property
+    def rows(self) -> int: ...
+    @property
+    def fraction(self) -> float | None: ...
+    @property
+    def seconds(self) -> float: ...
 
 class Snapshot:
     @property

@@ -1,18 +1,22 @@
 #include <nanobind/stl/vector.h>
 
+#include "python/module/interrupt.h"
 #include "python/module/samples.h"
 #include "python/module/sources.h"
 
 namespace hopyard::python {
 namespace {
 
-template <auto Import>
+template <auto Method>
 ImportReport import_rows(Database& db, std::string_view type, nb::handle source,
+                         nb::handle progress, nb::handle timeout, nb::handle cancel,
                          const nb::kwargs& keywords) {
   const ImportOptions options = read_options(keywords);
   std::vector<nb::object> keep;
   const Source rows = read_source(source, keep);
-  return without_gil([&] { return (db.*Import)(type, rows, options); });
+  return Stopper(timeout, cancel, progress).without_gil([&](const Interrupt& interrupt) {
+    return (db.*Method)(type, rows, options, interrupt);
+  });
 }
 
 nb::object execute(Database& db, std::string_view text, nb::handle params, nb::handle seed,
@@ -69,6 +73,16 @@ void bind_database(nb::module_& module) {
         return nb::str("CheckReport(version={}, read_store={}, rebuilt={})")
             .format(report.version, report.read_store, report.rebuilt);
       });
+  nb::class_<Progress>(module, "Progress", "How far an import has come.")
+      .def_ro("stage", &Progress::stage, "receiving, inferring, reading, storing or indexing.")
+      .def_ro("rows", &Progress::rows,
+              "Those that the stage has dealt with; bytes while receiving.")
+      .def_ro("fraction", &Progress::fraction, "Of the stage, or None if its size is unknown.")
+      .def_ro("seconds", &Progress::seconds, "Since the stage began.")
+      .def("__repr__", [](const Progress& own) {
+        return nb::str("Progress(stage={!r}, rows={}, fraction={}, seconds={:.2f})")
+            .format(own.stage, own.rows, own.fraction, own.seconds);
+      });
   nb::class_<Database> database(module, "Database",
                                 "A database folder. One process writes; any number read.");
   bind_transaction(module, database);
@@ -78,10 +92,15 @@ void bind_database(nb::module_& module) {
            "Runs statements, and returns the last one's answer. Outside BEGIN, each commits.")
       .def_prop_ro("in_transaction", &Database::in_transaction,
                    "Whether this thread has run a BEGIN that has not ended.")
-      .def("import_nodes", import_rows<&Database::import_nodes>, "type"_a, "source"_a, "options"_a,
-           "Adds nodes, atomically and durably. An id that exists has the given columns updated.")
-      .def("import_edges", import_rows<&Database::import_edges>, "type"_a, "source"_a, "options"_a,
-           "Adds edges, atomically and durably.")
+      .def(
+          "import_nodes", import_rows<&Database::import_nodes>, "type"_a, "source"_a, nb::kw_only(),
+          "progress"_a = nb::none(), "timeout"_a = nb::none(), "cancel"_a = nb::none(), "options"_a,
+          "Adds nodes, atomically and durably. An id that exists has the given columns updated.\n\n"
+          "A missing type is created from the source.")
+      .def("import_edges", import_rows<&Database::import_edges>, "type"_a, "source"_a,
+           nb::kw_only(), "progress"_a = nb::none(), "timeout"_a = nb::none(),
+           "cancel"_a = nb::none(), "options"_a,
+           "Adds edges, atomically and durably. Missing types are created from the source.")
       .def("snapshot", snapshot, "device"_a = "cpu", "device_memory"_a = nb::none(),
            "The latest version, on \"cpu\", \"cuda\" or \"cuda:N\".")
       .def("compact", &Database::compact, released,
@@ -94,10 +113,10 @@ void bind_database(nb::module_& module) {
       .def("__enter__", [](nb::handle self) { return nb::borrow(self); })
       .def("__exit__", [](Database& db, const nb::args&) { without_gil([&] { db.close(); }); });
   module.def("_open_handle", open_handle, "handle"_a, "device"_a, "device_memory"_a.none());
-  module.def("open", open, "path"_a, nb::kw_only(), "read_only"_a = false,
-             "memory_limit"_a = nb::none(),
-             "Opens a database, and creates it if it is absent and not read_only.\n\n"
-             "memory_limit is the most bytes that one result may take.");
+  module.def(
+      "open", open, "path"_a, nb::kw_only(), "read_only"_a = false, "memory_limit"_a = nb::none(),
+      "Opens a database, and creates it if it is absent and not read_only.\n\n"
+      "memory_limit is the most bytes that one result may take, and that imports work within.");
 }
 
 }  // namespace hopyard::python

@@ -2,7 +2,8 @@
 
 namespace hopyard::python {
 
-Stopper::Stopper(nb::handle timeout, nb::handle cancel) : cancel_(cancel) {
+Stopper::Stopper(nb::handle timeout, nb::handle cancel, nb::handle progress)
+    : cancel_(cancel), progress_(progress) {
   if (!timeout.is_none()) {
     interrupt_.timeout.emplace(argument<double>(timeout, "timeout", "a number of seconds"));
   }
@@ -11,6 +12,10 @@ Stopper::Stopper(nb::handle timeout, nb::handle cancel) : cancel_(cancel) {
     if (nb::bool_(cancel.attr("is_set")())) throw Error(ErrorCode::interrupted, "cancelled");
   }
   interrupt_.should_stop = [this] { return should_stop(); };
+  if (progress.is_none()) return;
+  if (PyCallable_Check(progress.ptr()) == 0)
+    refuse("progress must be callable, not " + repr_of(progress));
+  interrupt_.progress = [this](const Progress& own) { tell(own); };
 }
 
 // An error that Python code raises stays set, for run() to find.
@@ -23,6 +28,16 @@ bool Stopper::should_stop() const {
   }
   PyEval_SaveThread();
   return stops;
+}
+
+void Stopper::tell(const Progress& progress) const {
+  take_gil(state_);
+  PyObject* argument = nb::cast(progress).release().ptr();
+  PyObject* answer = PyObject_CallOneArg(progress_.ptr(), argument);
+  Py_DECREF(argument);
+  Py_XDECREF(answer);
+  PyEval_SaveThread();
+  if (answer == nullptr) throw Error(ErrorCode::interrupted, "cancelled");
 }
 
 }  // namespace hopyard::python

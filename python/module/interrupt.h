@@ -4,10 +4,11 @@
 
 namespace hopyard::python {
 
-/// Stops native work at Ctrl-C, after `timeout` seconds, or when the event `cancel` is set.
+/// Stops native work at Ctrl-C, after `timeout` seconds, or when the event `cancel` is set. Tells
+/// the callable `progress` how far the work has come.
 class Stopper {
  public:
-  Stopper(nb::handle timeout, nb::handle cancel);
+  Stopper(nb::handle timeout, nb::handle cancel, nb::handle progress = nb::none());
   Stopper(const Stopper&) = delete;
   Stopper& operator=(const Stopper&) = delete;
 
@@ -28,8 +29,10 @@ class Stopper {
 
  private:
   bool should_stop() const;
+  void tell(const Progress& progress) const;
 
   nb::handle cancel_;
+  nb::handle progress_;
   PyThreadState* state_ = PyThreadState_Get();
   Interrupt interrupt_;
 };

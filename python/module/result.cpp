@@ -84,9 +84,11 @@ void bind_result(nb::module_& module) {
       .def_ro("rows_skipped", &ImportReport::rows_skipped)
       .def_ro("nodes_created", &ImportReport::nodes_created, "By on_missing='create'.")
       .def_ro("reasons", &ImportReport::reasons, "The place and cause of the first skipped rows.")
+      .def_ro("created", &ImportReport::created, "The CREATE statement of each missing type.")
       .def("__repr__", [](const ImportReport& report) {
-        return nb::str("ImportReport(rows_loaded={}, rows_skipped={}, nodes_created={})")
-            .format(report.rows_loaded, report.rows_skipped, report.nodes_created);
+        return nb::str(
+                   "ImportReport(rows_loaded={}, rows_skipped={}, nodes_created={}, created={})")
+            .format(report.rows_loaded, report.rows_skipped, report.nodes_created, report.created);
       });
 
   nb::class_<PyResult>(module, "Result", "The answer to one statement.")

@@ -4,6 +4,7 @@
 #include "query/api/access.h"
 #include "query/api/database_state.h"
 #include "query/api/hosts.h"
+#include "query/language/binder/row_filter.h"
 
 namespace hopyard {
 
@@ -26,13 +27,25 @@ Result Database::execute(std::string_view text, const Params& params,
 bool Database::in_transaction() const { return state_->begun() != nullptr; }
 
 ImportReport Database::import_nodes(std::string_view type, const Source& source,
-                                    const ImportOptions& options) {
-  return state_->import_rows(false, type, source, options);
+                                    const ImportOptions& options, const Interrupt& interrupt) {
+  const Import import{Import::Of::nodes, std::string(type), source, options};
+  return import_all({&import, 1}, interrupt)[0];
 }
 
 ImportReport Database::import_edges(std::string_view type, const Source& source,
-                                    const ImportOptions& options) {
-  return state_->import_rows(true, type, source, options);
+                                    const ImportOptions& options, const Interrupt& interrupt) {
+  const Import import{Import::Of::edges, std::string(type), source, options};
+  return import_all({&import, 1}, interrupt)[0];
+}
+
+std::vector<ImportReport> Database::import_all(std::span<const Import> imports,
+                                               const Interrupt& interrupt) {
+  Watch watch(interrupt);
+  std::vector<ImportCall> calls;
+  for (const Import& import : imports) {
+    calls.push_back({import, import.options.where ? row_filter(*import.options.where) : nullptr});
+  }
+  return detail::DatabaseHost(state_).import_all(calls, watch);
 }
 
 Snapshot Database::snapshot(const SnapshotOptions& options) const {

@@ -19,7 +19,7 @@ DatabaseState::DatabaseState(const std::string& path, const OpenOptions& options
     : limit_(options.memory_limit ? MemoryLimit(*options.memory_limit) : MemoryLimit()),
       query_device_(Device::find(options.queries.device)),
       query_memory_(options.queries.device_memory),
-      folder_(path, !options.read_only) {
+      folder_(path, !options.read_only, limit_) {
   if (options.read_only) {
     follower_.latest();
   } else {
@@ -100,13 +100,6 @@ void DatabaseState::set_begun(std::shared_ptr<PendingWrites> pending) {
   const std::lock_guard lock(begun_mutex_);
   begun_.erase(thread_number());
   if (pending) begun_[thread_number()] = std::move(pending);
-}
-
-ImportReport DatabaseState::import_rows(bool edges, std::string_view type, const Source& source,
-                                        const ImportOptions& options) const {
-  if (const auto pending = begun()) return pending->import_rows(edges, type, source, options);
-  return edges ? writer().import_edges(type, source, options)
-               : writer().import_nodes(type, source, options);
 }
 
 CheckReport DatabaseState::check() {

@@ -31,8 +31,6 @@ class DatabaseState {
   /// The transaction that a BEGIN on this thread has opened, or null.
   std::shared_ptr<PendingWrites> begun() const;
   void set_begun(std::shared_ptr<PendingWrites> pending);
-  ImportReport import_rows(bool edges, std::string_view type, const Source& source,
-                           const ImportOptions& options) const;
 
  private:
   struct OnDevice {

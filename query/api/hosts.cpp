@@ -1,7 +1,6 @@
 #include "query/api/hosts.h"
 
-#include <hopyard/output.h>
-
+#include "query/api/export_file.h"
 #include "query/language/run.h"
 
 namespace hopyard::detail {
@@ -32,14 +31,15 @@ std::unique_lock<std::recursive_mutex> SnapshotHost::lock_changes() { refuse_wri
 
 void SnapshotHost::control(ast::Control /*word*/) { refuse_write(); }
 
-ImportReport SnapshotHost::import_rows(bool /*edges*/, std::string_view /*type*/,
-                                       const Source& /*source*/, const ImportOptions& /*options*/) {
+std::vector<ImportReport> SnapshotHost::import_all(std::span<const ImportCall> /*imports*/,
+                                                   Watch& /*watch*/) {
   refuse_write();
 }
 
-void SnapshotHost::export_rows(Answer answer, const std::string& path,
-                               const std::optional<std::string>& format, bool overwrite) {
-  write_file(make_result(std::move(answer)), path, {format, overwrite});
+std::unique_ptr<Export> SnapshotHost::start_export(const std::string& path,
+                                                   const std::optional<std::string>& format,
+                                                   bool overwrite) {
+  return std::make_unique<ExportFile>(path, ExportOptions{format, overwrite});
 }
 
 void PendingWrites::require_sound() const {
@@ -71,9 +71,8 @@ void PendingWrites::control(ast::Control /*word*/) {
   fail(ErrorCode::state, "this is a transaction already; end it with its commit or rollback");
 }
 
-ImportReport PendingWrites::import_rows(bool /*edges*/, std::string_view /*type*/,
-                                        const Source& /*source*/,
-                                        const ImportOptions& /*options*/) {
+std::vector<ImportReport> PendingWrites::import_all(std::span<const ImportCall> /*imports*/,
+                                                    Watch& /*watch*/) {
   fail(ErrorCode::state, "an import is a commit of its own; run it outside the transaction");
 }
 
@@ -113,9 +112,10 @@ void DatabaseHost::control(ast::Control word) {
   if (word == ast::Control::commit) ended->commit();
 }
 
-ImportReport DatabaseHost::import_rows(bool edges, std::string_view type, const Source& source,
-                                       const ImportOptions& options) {
-  return database_->import_rows(edges, type, source, options);
+std::vector<ImportReport> DatabaseHost::import_all(std::span<const ImportCall> imports,
+                                                   Watch& watch) {
+  return pending_ ? pending_->import_all(imports, watch)
+                  : database_->writer().import_all(imports, watch);
 }
 
 }  // namespace hopyard::detail

@@ -27,10 +27,10 @@ class SnapshotHost : public Host {
   std::unique_lock<std::recursive_mutex> lock_changes() override;
   void control(ast::Control word) override;
   std::string_view abandon(bool /*ends*/) override { return ""; }
-  ImportReport import_rows(bool edges, std::string_view type, const Source& source,
-                           const ImportOptions& options) override;
-  void export_rows(Answer answer, const std::string& path, const std::optional<std::string>& format,
-                   bool overwrite) final;
+  std::vector<ImportReport> import_all(std::span<const ImportCall> imports, Watch& watch) override;
+  std::unique_ptr<Export> start_export(const std::string& path,
+                                       const std::optional<std::string>& format,
+                                       bool overwrite) final;
 
  private:
   SharedBackend backend_;
@@ -53,8 +53,7 @@ class PendingWrites final : public SnapshotHost {
   std::optional<Commit> submit(std::vector<Operation> operations) override;
   std::unique_lock<std::recursive_mutex> lock_changes() override { return {}; }
   void control(ast::Control word) override;
-  ImportReport import_rows(bool edges, std::string_view type, const Source& source,
-                           const ImportOptions& options) override;
+  std::vector<ImportReport> import_all(std::span<const ImportCall> imports, Watch& watch) override;
 
  private:
   void require_sound() const;
@@ -78,8 +77,7 @@ class DatabaseHost final : public SnapshotHost {
   std::unique_lock<std::recursive_mutex> lock_changes() override;
   void control(ast::Control word) override;
   std::string_view abandon(bool ends) override;
-  ImportReport import_rows(bool edges, std::string_view type, const Source& source,
-                           const ImportOptions& options) override;
+  std::vector<ImportReport> import_all(std::span<const ImportCall> imports, Watch& watch) override;
 
  private:
   std::shared_ptr<DatabaseState> database_;

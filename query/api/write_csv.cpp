@@ -5,10 +5,10 @@
 namespace hopyard {
 namespace {
 
-// An empty string is quoted, which tells it from null.
+// An empty or blank string is quoted, which tells it from null and from a blank line.
 void append_string(TextBuffer& out, std::string_view text) {
   const auto special = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
-  if (!text.empty() && std::ranges::none_of(text, special)) {
+  if (text.find_first_not_of(" \t") != text.npos && std::ranges::none_of(text, special)) {
     out.append(text);
     return;
   }
@@ -33,20 +33,24 @@ void append_cell(TextBuffer& out, const Column& column, std::size_t row) {
 
 }  // namespace
 
-void write_csv(const Table& table, const TextSink& sink) {
+void write_csv_rows(const Table& table, const TextSink& sink) {
   const std::vector<Column> columns = host_columns(table);
-  TextBuffer out;
-  for (const NamedColumn& named : table) {
-    append_string(out, named.name);
-    out.push_back(&named == &table.back() ? '\n' : ',');
-  }
-  write_rows(columns, out, sink, [&](std::size_t row) {
+  write_rows(columns, sink, [&](TextBuffer& out, std::size_t row) {
     for (const Column& column : columns) {
       if (!column.is_null(row)) append_cell(out, column, row);
       out.push_back(&column == &columns.back() ? '\n' : ',');
     }
   });
-  sink(std::string_view(out));
+}
+
+void write_csv(const Table& table, const TextSink& sink) {
+  TextBuffer header;
+  for (const NamedColumn& named : table) {
+    append_string(header, named.name);
+    header.push_back(&named == &table.back() ? '\n' : ',');
+  }
+  sink(std::string_view(header));
+  write_csv_rows(table, sink);
 }
 
 }  // namespace hopyard

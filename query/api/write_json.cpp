@@ -55,7 +55,7 @@ void append_cell(TextBuffer& out, const Column& column, std::size_t row) {
 
 }  // namespace
 
-void write_json(const Table& table, const TextSink& sink) {
+void write_json_rows(const Table& table, bool follows_rows, const TextSink& sink) {
   const std::vector<Column> columns = host_columns(table);
   std::vector<std::string> keys;
   for (const NamedColumn& named : table) {
@@ -63,18 +63,20 @@ void write_json(const Table& table, const TextSink& sink) {
     append_string(key, named.name);
     keys.push_back(fmt::format("{}{}: ", keys.empty() ? "{" : ", ", std::string_view(key)));
   }
-  TextBuffer out;
-  out.push_back('[');
-  write_rows(columns, out, sink, [&](std::size_t row) {
-    if (row != 0) out.append(",\n "sv);
+  write_rows(columns, sink, [&](TextBuffer& out, std::size_t row) {
+    if (row != 0 || follows_rows) out.append(",\n "sv);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       out.append(keys[i]);
       append_cell(out, columns[i], row);
     }
     out.push_back('}');
   });
-  out.append("]\n"sv);
-  sink(std::string_view(out));
+}
+
+void write_json(const Table& table, const TextSink& sink) {
+  sink(json_start);
+  write_json_rows(table, false, sink);
+  sink(json_end);
 }
 
 }  // namespace hopyard

@@ -5,6 +5,7 @@
 
 #include "query/language/executor/chain_run.h"
 #include "storage/commit/editor.h"
+#include "storage/commit/planned_import.h"
 
 namespace hopyard {
 
@@ -16,6 +17,19 @@ struct Answer {
   Table rows;
   std::string message;
   std::optional<ImportReport> report;
+};
+
+/// A file being written, which appears only when it is finished.
+class Export {
+ public:
+  virtual ~Export() = default;
+
+  /// Whether the file is to hold a subgraph, and not rows.
+  virtual bool is_drawing() const = 0;
+  virtual void draw(Answer answer) = 0;
+  /// At least once, and each time with the same columns.
+  virtual void add(const Table& rows) = 0;
+  virtual void finish() = 0;
 };
 
 /// A host that only reads throws from all that writes.
@@ -36,10 +50,11 @@ class Host {
   /// Hears that a call has failed with writes undone, and whether its text would have ended the
   /// open transaction. Gives what has become of that, for the error's message.
   virtual std::string_view abandon(bool ends) = 0;
-  virtual ImportReport import_rows(bool edges, std::string_view type, const Source& source,
-                                   const ImportOptions& options) = 0;
-  virtual void export_rows(Answer answer, const std::string& path,
-                           const std::optional<std::string>& format, bool overwrite) = 0;
+  virtual std::vector<ImportReport> import_all(std::span<const ImportCall> imports,
+                                               Watch& watch) = 0;
+  virtual std::unique_ptr<Export> start_export(const std::string& path,
+                                               const std::optional<std::string>& format,
+                                               bool overwrite) = 0;
 };
 
 /// What the statements of one call share.

@@ -166,9 +166,9 @@ bool fuse_reduction(Stage& stage) {
   return true;
 }
 
-// Pieces pay where paths are dropped or summed up. Otherwise all are needed, and it is better to
-// learn at once that they will not fit.
-void set_pace(Stage& stage) {
+// Pieces pay where paths are dropped, summed up or streamed. Otherwise all are needed, and it is
+// better to learn at once that they will not fit.
+void set_pace(Stage& stage, bool streams) {
   const Steps& steps = stage.steps;
   stage.split = steps.size();
   if (fuse_reduction(stage)) return;
@@ -184,14 +184,14 @@ void set_pace(Stage& stage) {
     const auto hop = std::ranges::find_if(rest, &Step::is<plan::Traverse, plan::Negatives>);
     pays = std::any_of(hop, rest.end(), std::mem_fn(&Step::is<plan::Limit>));
   }
-  if (!pays) return;
+  if (!pays && !streams) return;
   stage.pace = Stage::Pace::pieces;
   stage.split = first - steps.begin();
 }
 
 }  // namespace
 
-void optimize(plan::Chain& chain, const Backend& backend) {
+void optimize(plan::Chain& chain, const Backend& backend, bool streams) {
   skip_holes(chain, backend.graph());
   advance_limits(chain.stages);
   for (Stage& stage : chain.stages) {
@@ -201,7 +201,7 @@ void optimize(plan::Chain& chain, const Backend& backend) {
     count_row_sizes(stage);
     merge_steps(stage.steps, join_hops);
     keep_only_best(stage);
-    set_pace(stage);
+    set_pace(stage, streams);
   }
 }
 

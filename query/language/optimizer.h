@@ -5,6 +5,7 @@
 namespace hopyard {
 
 /// Rewrites the plan so that it gives the same with less work, and sets each stage's pace.
-void optimize(plan::Chain& chain, const Backend& backend);
+/// With `streams`, for stream_rows.
+void optimize(plan::Chain& chain, const Backend& backend, bool streams = false);
 
 }  // namespace hopyard

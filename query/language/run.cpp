@@ -55,19 +55,36 @@ void run_export(const ast::Export& statement, const ScriptCall& call, Answer& an
     const Offset offset = statement.path.offset;
     return scope.has_aliases() ? scope.all_ids(offset) : scope.all_columns(offset);
   };
-  Answer rows{answer.backend, answer.seed};
-  run_chain(type != nullptr
-                ? bind(whole_type(answer.backend->graph().schema, *type), call, answer, all_columns)
-                : bind(std::get<ast::Chain>(statement.rows), call, answer, all_columns),
-            call, rows);
-  const std::size_t count = rows.run->table()[0].column.size();
-  const Watched watched(&call.watch, /*in_loops=*/false);
-  blaming(statement.path.offset, [&] {
-    call.host.export_rows(
-        std::move(rows), path,
-        format != nullptr ? std::optional(values.one<std::string>(*format)) : std::nullopt,
+  plan::Chain chain =
+      type != nullptr
+          ? bind(whole_type(answer.backend->graph().schema, *type), call, answer, all_columns)
+          : bind(std::get<ast::Chain>(statement.rows), call, answer, all_columns);
+  const std::unique_ptr<Export> file = blaming(statement.path.offset, [&] {
+    return call.host.start_export(
+        path, format != nullptr ? std::optional(values.one<std::string>(*format)) : std::nullopt,
         overwrite != nullptr && values.one<bool>(*overwrite));
   });
+  const Watched watched(&call.watch);
+  std::size_t count = 0;
+  if (file->is_drawing()) {
+    Answer drawn{answer.backend, answer.seed};
+    run_chain(std::move(chain), call, drawn);
+    count = drawn.run->table()[0].column.size();
+    blaming(statement.path.offset, [&] { file->draw(std::move(drawn)); });
+  } else {
+    optimize(chain, *answer.backend, /*streams=*/true);
+    const Paths source = find_source(chain, *answer.backend, call.parameters);
+    const bool is_counted = chain.stages.size() == 1 && chain.stages[0].steps.empty();
+    stream_rows(std::make_shared<const plan::Chain>(std::move(chain)), answer.backend, answer.seed,
+                source, [&](const Table& rows) {
+                  file->add(rows);
+                  count += rows[0].column.size();
+                  const double share =
+                      static_cast<double>(count) / static_cast<double>(std::max(source.count, 1UZ));
+                  Watched::tell("writing", count, is_counted ? std::optional(share) : std::nullopt);
+                });
+  }
+  blaming(statement.path.offset, [&] { file->finish(); });
   answer.message = fmt::format("exported {} to {}", counted(count, "row"), in_quotes(path));
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "query/language/binder/row_binder.h"
+#include "query/language/binder/row_filter.h"
 #include "query/language/executor/grouper.h"
 #include "query/language/run.h"
 #include "storage/commit/schema_change.h"
@@ -65,16 +66,25 @@ class Writes {
 
   std::string operator()(const ast::Import& statement) {
     const auto& [type, offset, is_edge] = statement.type;
-    const Source source(Files{values_.many<std::string>(statement.source)});
-    const ImportOptions options = bind_options(statement.options, values_);
-    const Watched watched(&call_.watch, /*in_loops=*/false);
-    const ImportReport& report = answer_.report.emplace(
-        blaming(offset, [&] { return call_.host.import_rows(*is_edge, type, source, options); }));
+    std::vector<ast::Argument> options = statement.options;
+    BindFilter bind_filter;
+    const auto where = std::ranges::find(options, "where", &ast::Argument::name);
+    if (where != options.end()) {
+      bind_filter = row_filter(values_, statement.options[where - options.begin()].value);
+      options.erase(where);
+    }
+    const Import import{*is_edge ? Import::Of::edges : Import::Of::nodes, type,
+                        Files{values_.many<std::string>(statement.source)},
+                        bind_options(options, values_)};
+    const ImportReport& report = answer_.report.emplace(blaming(offset, [&] {
+      return call_.host.import_all(std::array{ImportCall{import, bind_filter}}, call_.watch)[0];
+    }));
     std::string message = fmt::format(
         "imported {} into {}", counted(report.rows_loaded, kind_name(*is_edge)), in_quotes(type));
     if (report.nodes_created != 0)
       message += fmt::format("; nodes created: {}", report.nodes_created);
     if (report.rows_skipped != 0) message += fmt::format("; rows skipped: {}", report.rows_skipped);
+    for (const std::string& created : report.created) message += "; " + created;
     return message;
   }
 

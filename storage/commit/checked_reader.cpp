@@ -4,6 +4,7 @@
 
 #include <array>
 #include <limits>
+#include <numeric>
 
 #include "storage/graph/id_index.h"
 #include "storage/model/fail.h"
@@ -44,17 +45,35 @@ std::vector<ColumnDef> wanted_columns(const Schema& schema, std::string_view nam
   return wanted;
 }
 
-CheckedReader::CheckedReader(const Source& source, const ImportOptions& options,
-                             std::vector<ColumnDef> wanted, RowUse use, std::string_view type,
-                             ImportReport& report)
+Wanted wanted_for(const Schema& schema, std::string_view name, RowUse use) {
+  Wanted wanted{wanted_columns(schema, name, use)};
+  if (is_for_nodes(use)) {
+    wanted.keys = 1;
+    wanted.key_types[0] = name;
+  } else if (use == RowUse::add_edges) {
+    const EdgeType& type = schema.edges[schema.edge_type(name)];
+    wanted.keys = 2;
+    wanted.key_types = {type.src_type, type.dst_type};
+  }
+  return wanted;
+}
+
+Array<NodeIndex> accepted_rows(const RowBatch& batch) {
+  Buffer<NodeIndex> rows(batch.size);
+  std::ranges::iota(rows, 0);
+  if (!batch.rejected.empty()) {
+    const auto is_rejected = [&](NodeIndex row) { return batch.is_rejected(row); };
+    rows.resize(std::ranges::remove_if(rows, is_rejected).begin() - rows.begin());
+  }
+  return rows.finish();
+}
+
+CheckedReader::CheckedReader(OpenSource& source, const ImportOptions& options, const Wanted& wanted,
+                             RowUse use, std::string_view type, ImportReport& report)
     : type_(type),
       use_(use),
-      wanted_(std::move(wanted)),
-      reader_(source, options, wanted_,
-              is_for_nodes(use)          ? 1
-              : use == RowUse::add_edges ? 2
-                                         : 0,
-              report) {}
+      wanted_(std::span(wanted.columns).first(wanted.declared())),
+      reader_(source, options, wanted, report) {}
 
 std::optional<RowBatch> CheckedReader::next() {
   std::optional<RowBatch> batch = reader_.next();

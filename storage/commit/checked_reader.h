@@ -23,17 +23,24 @@ enum class RowUse : std::uint8_t {
 /// `dst` for new edges; or `edge_id`, `src` and `dst`, none of which a source must have.
 std::vector<ColumnDef> wanted_columns(const Schema& schema, std::string_view name, RowUse use);
 
+/// The same, for a reader.
+Wanted wanted_for(const Schema& schema, std::string_view name, RowUse use);
+
+/// Those that are not rejected.
+Array<NodeIndex> accepted_rows(const RowBatch& batch);
+
 /// Reads a source as the wanted columns, and holds each row to the rules that every write obeys.
 /// Rows that break one come back rejected.
 class CheckedReader {
  public:
-  CheckedReader(const Source& source, const ImportOptions& options, std::vector<ColumnDef> wanted,
-                RowUse use, std::string_view type, ImportReport& report);
+  CheckedReader(OpenSource& source, const ImportOptions& options, const Wanted& wanted, RowUse use,
+                std::string_view type, ImportReport& report);
 
   RowReader& rows() { return reader_; }
   std::optional<RowBatch> next();
 
-  /// The given rows of the columns from `first` on, with nulls for a column that the source lacks.
+  /// The given rows of the declared columns from `first` on, with nulls for a column that the
+  /// source lacks.
   std::vector<Column> pick(const RowBatch& batch, std::span<const NodeIndex> rows,
                            std::size_t first) const;
   /// Adds the STRING labels of the given rows.
@@ -45,7 +52,7 @@ class CheckedReader {
 
   std::string type_;
   RowUse use_;
-  std::vector<ColumnDef> wanted_;
+  std::span<const ColumnDef> wanted_;  // Without the extras.
   RowReader reader_;
 };
 

@@ -8,6 +8,7 @@ Draft::Draft(const Base& base, Store& store, Graph from, std::uint64_t version)
     : graph(std::move(from)),
       catalog(graph.generation->catalog()),
       change(store),
+      space(workspace_in(base.folder(), base.limit())),
       base_(base),
       first_(graph.generation) {
   catalog.version = version;
@@ -98,12 +99,22 @@ void Draft::alter(const SchemaChange& change_schema) {
   follow(&Catalog::edges, &Schema::edges);
 }
 
+void Draft::clear(StoredTable& table) {
+  change.drop(table.id);
+  table = {.serial = table.serial,
+           .id = catalog.next_table++,
+           .first = table.next,
+           .next = table.next,
+           .changed = catalog.version};
+}
+
 void Draft::append(StoredTable& table, RowGroup group) {
   if (group.size() == 0) return;
-  group.first = table.next;
+  group.first = group.ids.empty() ? table.next : group.ids[0];
   change.put(table.id, group);
+  if (table.rows == 0) table.first = group.first;
   table.rows += group.size();
-  table.next += group.size();
+  table.next = std::max(table.next, group.key(group.size() - 1) + 1);
   table.changed = catalog.version;
 }
 

@@ -16,6 +16,8 @@ class Draft {
   void fold(std::uint32_t serial);
   /// Brings the generation into line with the catalogue.
   void refresh();
+  /// The same, and goes on from it.
+  void move_on(LiveGraph& live);
   /// Folds those of the types that have changes, and goes on from their new bases.
   void settle(LiveGraph& live, std::span<const std::uint32_t> serials);
   /// Runs a transaction on a live graph of the generation, and on those that come of it.
@@ -24,17 +26,19 @@ class Draft {
   /// The one that `graph` is a version of.
   const Generation& generation() const { return next ? *next : *first_; }
 
-  /// Adds rows after the last of a table that has no changes.
+  /// Takes all rows out of a table of edges, whose ids are not assigned again.
+  void clear(StoredTable& table);
+  /// Adds rows after the last of a table that has no changes. Any ids of theirs rise from there.
   void append(StoredTable& table, RowGroup group);
 
   Graph graph;
   Catalog catalog;
   Change change;
+  const Workspace space;
   std::shared_ptr<Generation> next;  ///< As of the last refresh().
 
  private:
   void alter(const SchemaChange& change_schema);
-  void move_on(LiveGraph& live);
 
   const Base& base_;
   SharedGeneration first_;

@@ -38,7 +38,8 @@ struct NewEdges {
   // Keeps the first or the last row of each pair of ends, and gives the edges that those replace.
   Buffer<EdgeIndex> drop_duplicates(const EdgeTable& table, Duplicates duplicates) {
     const auto key = [&](std::size_t i) {
-      return pair_key(src[i], dst[i], table.data().undirected);
+      const bool is_turned = table.data().undirected && dst[i] < src[i];
+      return std::uint64_t{is_turned ? dst[i] : src[i]} << 32 | (is_turned ? src[i] : dst[i]);
     };
     boost::unordered_flat_map<std::uint64_t, std::size_t> winners;
     for (std::size_t i = 0; i < rows.size(); ++i) {

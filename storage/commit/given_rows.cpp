@@ -1,18 +1,31 @@
 #include "storage/commit/given_rows.h"
 
+#include <filesystem>
+
 #include "storage/model/fail.h"
+#include "storage/store/file.h"
 
 namespace hopyard {
 
 GivenRows::GivenRows(const Schema& schema, std::string_view type, RowUse use, const Source& source,
                      const ImportOptions& options)
     : type(type), use(use), wanted(wanted_columns(schema, type, use)), columns(wanted.size()) {
-  if (options.mode || options.on_error != OnError::error) {
-    fail(ErrorCode::argument, "{} is for imports, and not for transactions",
-         options.mode ? "mode" : "on_error");
-  }
+  const auto refuse_if = [](bool is_given, std::string_view option) {
+    if (is_given) fail(ErrorCode::argument, "{} is for imports, and not for transactions", option);
+  };
+  refuse_if(options.mode.has_value(), "mode");
+  refuse_if(options.on_error != OnError::error, "on_error");
+  refuse_if(options.where.has_value(), "where");
+  refuse_if(options.weight || options.label || options.time || options.undirected ||
+                options.src_type || options.dst_type,
+            "an option that creates a type");
+  const auto make_spool = [] {
+    return workspace_in(std::filesystem::temp_directory_path(), {}).make_spool();
+  };
+  OpenSource open(source, {.make_spool = make_spool});
+  const Wanted read_as = wanted_for(schema, type, use);
   ImportReport report;
-  CheckedReader reader(source, options, wanted, use, type, report);
+  CheckedReader reader(open, options, read_as, use, type, report);
   std::vector<std::optional<ColumnBuilder>> builders(wanted.size());
   while (const std::optional<RowBatch> batch = reader.next()) {
     for (std::size_t i = 0; i < wanted.size(); ++i) {

@@ -4,50 +4,32 @@
 
 #include <array>
 #include <map>
-#include <numeric>
 
 #include "storage/commit/checked_reader.h"
+#include "storage/commit/held_edges.h"
 #include "storage/commit/new_nodes.h"
-#include "storage/model/take.h"
+#include "storage/model/arrays.h"
+#include "storage/snapshot/damage.h"
 
 namespace hopyard {
 namespace {
 
-// Rows of a batch whose ends have been found.
-struct ResolvedBatch {
-  RowBatch batch;
-  Buffer<NodeIndex> rows;
-  Array<NodeIndex> src;
-  Array<NodeIndex> dst;
-};
+// Leaves room for the ids that the database assigns afterwards.
+constexpr std::int64_t max_edge_id = std::int64_t{1} << 62;
+constexpr const char* renumbering =
+    "to number the edges anew, map edge_id to null in the option columns";
+
+using Ends = std::array<Array<NodeIndex>, 2>;
 
 class EdgeImport {
  public:
-  EdgeImport(Draft& draft, std::size_t type, const Source& source, const ImportOptions& options)
-      : draft_(draft),
-        options_(options),
-        declared_(draft.catalog.schema.edges[type]),
-        table_(draft.catalog.edges[type]),
-        existing_(draft.graph.edges[type]->data()),
-        ends_{draft.catalog.schema.node_type(declared_.src_type),
-              draft.catalog.schema.node_type(declared_.dst_type)},
-        reader_(source, options,
-                wanted_columns(draft.catalog.schema, declared_.name, RowUse::add_edges),
-                RowUse::add_edges, declared_.name, report_) {}
+  EdgeImport(Draft& draft, PlannedImport& plan)
+      : draft_(draft), plan_(plan), wanted_(plan.wanted(draft.catalog.schema)) {}
 
   ImportReport run() {
     apply_mode();
-    std::vector<ResolvedBatch> held;
-    while (std::optional<RowBatch> batch = reader_.next()) {
-      ResolvedBatch resolved = resolve(*std::move(batch));
-      if (options_.duplicates == Duplicates::keep) {
-        write(resolved);
-      } else {
-        held.push_back(std::move(resolved));
-      }
-    }
-    if (!held.empty()) drop_duplicates(held);
-    for (const ResolvedBatch& resolved : held) write(resolved);
+    while (std::optional<RowBatch> batch = reader_.next()) take(*batch);
+    if (held_) write_held();
     declared_.label_names = labels_.names();
     write_created_nodes();
     return std::move(report_);
@@ -61,105 +43,121 @@ class EdgeImport {
            "{} has {} edges already; say mode = 'append' to add to them, or mode = 'replace'",
            in_quotes(declared_.name), table_.rows);
     }
-    if (options_.mode == ImportMode::replace) {
-      draft_.change.drop(table_.id);
-      table_ = {.serial = table_.serial,
-                .id = draft_.catalog.next_table++,
-                .first = table_.next,
-                .next = table_.next,
-                .changed = draft_.catalog.version};
-    } else if (options_.duplicates == Duplicates::last) {
-      fail(ErrorCode::argument,
-           "duplicates = 'last' cannot replace edges that {} has already; import all of them with "
-           "mode = 'replace'",
-           in_quotes(declared_.name));
-    }
+    if (options_.mode == ImportMode::replace) draft_.clear(table_);
   }
 
-  ResolvedBatch resolve(RowBatch batch) {
-    const std::array found = {draft_.graph.nodes[ends_[0]]->ids.find(*batch.columns[0]),
-                              draft_.graph.nodes[ends_[1]]->ids.find(*batch.columns[1])};
-    Buffer<NodeIndex> rows(batch.size);
-    if (batch.rejected.empty() && std::ranges::count(found[0], no_node) == 0 &&
-        std::ranges::count(found[1], no_node) == 0) {
-      std::iota(rows.begin(), rows.end(), 0);
-      return {std::move(batch), std::move(rows), found[0], found[1]};
+  void take(RowBatch& batch) {
+    const std::optional<Column>& ids = batch.columns[id_column_];
+    if (has_ids_.value_or(ids.has_value()) != ids.has_value()) {
+      fail(ErrorCode::data, "only some of the files have the column edge_id; {}", renumbering);
     }
-    rows.resize(0);
-    std::array<Buffer<NodeIndex>, 2> nodes;
-    for (NodeIndex row = 0; row < batch.size; ++row) {
+    has_ids_ = ids.has_value();
+    if (!held_ && (ids || options_.duplicates != Duplicates::keep)) {
+      held_.emplace(table_.rows == 0 ? nullptr : draft_.graph.edges[type_].get(), declared_,
+                    *has_ids_, draft_.space);
+    }
+    const Ends found = {find(0, *batch.columns[0]), find(1, *batch.columns[1])};
+    const bool are_found =
+        all_below<NodeIndex>(found[0], no_node) && all_below<NodeIndex>(found[1], no_node);
+    for (std::size_t row = 0; !are_found && row < batch.size; ++row) {
       for (std::size_t end = 0; end < 2 && !batch.is_rejected(row); ++end) {
         if (found[end][row] == no_node) judge_missing(batch, row, end);
       }
-      if (batch.is_rejected(row)) continue;
-      rows.push_back(row);
-      for (std::size_t end = 0; end < 2; ++end) {
-        const NodeIndex node = found[end][row];
-        nodes[end].push_back(node != no_node ? node : create(end, *batch.columns[end], row));
-      }
     }
-    return {std::move(batch), std::move(rows), nodes[0].finish(), nodes[1].finish()};
+    if (ids) judge_ids(batch);
+
+    const Array<NodeIndex> rows = accepted_rows(batch);
+    const Ends ends = are_found && batch.rejected.empty() ? found : create_ends(batch, rows, found);
+    RowGroup group{.src = ends[0], .dst = ends[1], .columns = reader_.pick(batch, rows, 2)};
+    if (ids)
+      group.ids = pick<std::int64_t, NodeIndex>(ids->values<std::int64_t>(), rows, padding_id);
+    report_.rows_loaded += rows.size();
+    held_ ? held_->add(group) : write(std::move(group));
+  }
+
+  Array<NodeIndex> find(std::size_t end, const Column& ids) const {
+    const Array<NodeIndex> found = draft_.graph.nodes[ends_[end]]->ids.find(ids);
+    const auto created = created_.find(ends_[end]);
+    if (created == created_.end() || all_below<NodeIndex>(found, no_node)) return found;
+    return created->second.complete(ids, found);
   }
 
   // Rejects the row, unless its end is to be created.
   void judge_missing(RowBatch& batch, std::size_t row, std::size_t end) {
-    const Column& ids = *batch.columns[end];
-    const bool can_exist = !is_padding(ids, row);
-    if (can_exist && options_.on_missing == OnMissing::create) return;
+    const bool can_exist = !is_padding(*batch.columns[end], row);
+    if (can_exist && plan_.creates_end(end)) return;
     const bool skips = options_.on_missing == OnMissing::skip;
-    const std::string problem =
-        can_exist
-            ? fmt::format("no {} node has this id{}",
-                          in_quotes(end == 0 ? declared_.src_type : declared_.dst_type),
-                          skips ? "" : "; import it first, or set on_missing to 'create' or 'skip'")
-            : "the end of an edge cannot be null or -1";
-    if (skips) {
-      reader_.rows().skip(batch, row, end, problem);
-    } else {
-      reader_.rows().reject(batch, row, end, problem);
+    const std::string& problem = can_exist ? unknown_end_[end] : null_end_;
+    skips ? reader_.rows().skip(batch, row, end, problem)
+          : reader_.rows().reject(batch, row, end, problem);
+  }
+
+  std::string describe_unknown_end(std::string_view type) const {
+    return fmt::format("no {} node has this id{}", in_quotes(type),
+                       options_.on_missing == OnMissing::skip
+                           ? ""
+                           : "; import it first, or set on_missing to 'create' or 'skip'");
+  }
+
+  void judge_ids(RowBatch& batch) {
+    const Column& column = *batch.columns[id_column_];
+    const Array<std::int64_t> ids = column.values<std::int64_t>();
+    const auto reject = [&](std::size_t row, std::string_view problem) {
+      reader_.rows().reject(batch, row, id_column_, fmt::format("{}; {}", problem, renumbering));
+    };
+    for (std::size_t row = 0; row < batch.size; ++row) {
+      if (column.is_null(row) || ids[row] < 0 || ids[row] > max_edge_id)
+        reject(row, "an edge_id is from 0 to 2^62");
     }
+    const Array<NodeIndex> rows = accepted_rows(batch);
+    held_->claim_ids(pick<std::int64_t, NodeIndex>(ids, rows, padding_id),
+                     [&](std::size_t i) { reject(rows[i], "another edge has this id"); });
   }
 
-  NodeIndex create(std::size_t end, const Column& ids, std::size_t row) {
-    return created_.try_emplace(ends_[end], draft_.graph, ends_[end]).first->second.add(ids, row);
-  }
-
-  void drop_duplicates(std::vector<ResolvedBatch>& batches) {
-    const auto key = [&](NodeIndex a, NodeIndex b) { return pair_key(a, b, declared_.undirected); };
-    // The edge that stays for each pair, counted from 1; 0 for one that the type has already.
-    boost::unordered_flat_map<std::uint64_t, std::uint64_t> winners;
-    for (std::size_t i = 0; i < table_.rows; ++i) winners[key(existing_.src[i], existing_.dst[i])];
-    std::uint64_t number = 0;
-    for (const ResolvedBatch& batch : batches) {
-      for (std::size_t i = 0; i < batch.rows.size(); ++i) {
-        auto& winner = winners.try_emplace(key(batch.src[i], batch.dst[i]), ++number).first->second;
-        if (options_.duplicates == Duplicates::last) winner = number;
+  // Nodes are numbered as they first appear.
+  Ends create_ends(const RowBatch& batch, std::span<const NodeIndex> rows, const Ends& found) {
+    std::array<NewNodes*, 2> created{};
+    std::array<Buffer<NodeIndex>, 2> nodes;
+    for (std::size_t end = 0; end < 2; ++end) {
+      created[end] = &created_.try_emplace(ends_[end], draft_.graph, ends_[end]).first->second;
+      nodes[end].resize(rows.size());
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      for (std::size_t end = 0; end < 2; ++end) {
+        const NodeIndex node = found[end][rows[i]];
+        nodes[end][i] = node != no_node ? node : created[end]->add(*batch.columns[end], rows[i]);
       }
     }
-    std::uint64_t dropped = std::exchange(number, 0);
-    for (ResolvedBatch& batch : batches) {
-      Buffer<NodeIndex> rows, src, dst;
-      for (std::size_t i = 0; i < batch.rows.size(); ++i) {
-        if (winners[key(batch.src[i], batch.dst[i])] != ++number) continue;
-        rows.push_back(batch.rows[i]);
-        src.push_back(batch.src[i]);
-        dst.push_back(batch.dst[i]);
-      }
-      dropped -= rows.size();
-      batch = {std::move(batch.batch), std::move(rows), src.finish(), dst.finish()};
-    }
-    report_.rows_skipped += dropped;
-    if (dropped != 0 && report_.reasons.size() < ImportReport::max_reasons) {
-      report_.reasons.push_back(fmt::format("{} rows repeat the ends of another edge", dropped));
-    }
+    return {nodes[0].finish(), nodes[1].finish()};
   }
 
-  void write(const ResolvedBatch& resolved) {
-    report_.rows_loaded += resolved.rows.size();
-    reader_.note_labels(resolved.batch, resolved.rows, labels_);
-    draft_.append(table_, {.src = resolved.src,
-                           .dst = resolved.dst,
-                           .columns = reader_.pick(resolved.batch, resolved.rows, 2)});
+  void write(RowGroup group) {
+    const std::optional<std::size_t> label = declared_.find(Role::label);
+    if (label && group.columns[*label].type().kind == Kind::string)
+      labels_.add(group.columns[*label]);
+    draft_.append(table_, std::move(group));
+  }
+
+  void write_held() {
+    if (options_.duplicates != Duplicates::keep) {
+      const auto count = [&](std::size_t type) {
+        return draft_.graph.nodes[type]->size() +
+               (created_.contains(type) ? created_.at(type).size() : 0);
+      };
+      const std::uint64_t dropped =
+          held_->drop_duplicates(options_.duplicates, {count(ends_[0]), count(ends_[1])});
+      report_.rows_loaded -= dropped;
+      report_.rows_skipped += dropped;
+      if (dropped != 0 && report_.reasons.size() < ImportReport::max_reasons) {
+        report_.reasons.push_back(fmt::format("{} rows repeat the ends of another edge", dropped));
+      }
+    }
+    const bool rewrites = held_->disturbs_existing(static_cast<std::int64_t>(table_.next));
+    if (rewrites) {
+      require_sound(draft_.generation(), table_.serial);
+      draft_.clear(table_);
+    }
+    held_->write(rewrites, [&](RowGroup group) { write(std::move(group)); });
   }
 
   void write_created_nodes() {
@@ -168,8 +166,8 @@ class EdgeImport {
       report_.nodes_created += ids.size();
       const RowLayout layout(draft_.catalog.schema.nodes[type]);
       std::size_t width = 1;
-      for (const DataType column : layout.types) width = std::max(width, column.width());
-      const std::size_t step = std::min(max_chunk_rows, max_chunk_bytes / width);
+      for (const DataType column : layout.types) width += column.width();
+      const std::size_t step = std::clamp(max_chunk_bytes / width, 1UZ, max_chunk_rows);
       for (std::size_t first = 0; first < ids.size(); first += step) {
         RowGroup group{.columns = {ids.slice(first, std::min(step, ids.size() - first))}};
         for (const DataType column : std::span(layout.types).subspan(1)) {
@@ -181,22 +179,31 @@ class EdgeImport {
   }
 
   Draft& draft_;
-  const ImportOptions& options_;
-  EdgeType& declared_;
-  StoredTable& table_;
-  const EdgeData& existing_;
-  std::array<std::size_t, 2> ends_;  // The node types of src and dst.
+  PlannedImport& plan_;
+  const Wanted wanted_;
+  const ImportOptions& options_ = plan_.options;
+  const std::size_t id_column_ = wanted_.declared();
+  const std::size_t type_ = draft_.catalog.schema.edge_type(plan_.type());
+  EdgeType& declared_ = draft_.catalog.schema.edges[type_];
+  StoredTable& table_ = draft_.catalog.edges[type_];
+  const std::array<std::size_t, 2> ends_ = {draft_.catalog.schema.node_type(declared_.src_type),
+                                            draft_.catalog.schema.node_type(declared_.dst_type)};
+  const std::array<std::string, 2> unknown_end_ = {describe_unknown_end(declared_.src_type),
+                                                   describe_unknown_end(declared_.dst_type)};
+  const std::string null_end_ = "the end of an edge cannot be null or -1";
   ImportReport report_;
-  CheckedReader reader_;
+  CheckedReader reader_{plan_.source,      options_,       wanted_,
+                        RowUse::add_edges, declared_.name, report_};
   LabelNames labels_{declared_};
   std::map<std::size_t, NewNodes> created_;
+  std::optional<bool> has_ids_;
+  std::optional<HeldEdges> held_;
 };
 
 }  // namespace
 
-ImportReport draft_edges(Draft& draft, std::size_t type, const Source& source,
-                         const ImportOptions& options) {
-  return EdgeImport(draft, type, source, options).run();
+ImportReport draft_edges(Draft& draft, PlannedImport& plan) {
+  return EdgeImport(draft, plan).run();
 }
 
 }  // namespace hopyard

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <hopyard/import.h>
-
 #include "storage/commit/draft.h"
+#include "storage/commit/planned_import.h"
 
 namespace hopyard {
 
-/// Adds the source's edges to the draft, and any nodes that on_missing creates for them.
-ImportReport draft_edges(Draft& draft, std::size_t type, const Source& source,
-                         const ImportOptions& options);
+/// Adds the source's edges to the draft, and any nodes that are created for them.
+ImportReport draft_edges(Draft& draft, PlannedImport& plan);
 
 }  // namespace hopyard

@@ -1,41 +1,33 @@
 #pragma once
 
 #include "storage/graph/graph.h"
-#include "storage/model/fail.h"
-#include "storage/model/numbered_values.h"
+#include "storage/model/columns.h"
 
 namespace hopyard {
-
-/// The same for the same ends, in either order if the type is undirected.
-inline std::uint64_t pair_key(NodeIndex src, NodeIndex dst, bool undirected) {
-  if (undirected && dst < src) std::swap(src, dst);
-  return std::uint64_t{src} << 32 | dst;
-}
 
 /// Numbers the ids that one commit adds to a node type, after those that it has.
 class NewNodes {
  public:
-  NewNodes(const Graph& graph, std::size_t type)
-      : name_(graph.schema.nodes[type].name),
-        first_(graph.nodes[type]->size()),
-        ids_(graph.schema.nodes[type].id_kind) {}
+  NewNodes(const Graph& graph, std::size_t type);
 
-  Column ids() const { return ids_.values(); }
+  std::size_t size() const { return ids_.size(); }
+  /// Valid until the next add().
+  Column ids() const { return ids_.view(); }
 
   /// The same number each time for the same id, which the type does not have yet.
-  NodeIndex add(const Column& ids, std::size_t row) {
-    const std::size_t number = first_ + ids_.add(ids, row);
-    if (number >= max_nodes_per_type) {
-      fail(ErrorCode::limit, "{} is past the limit of {} nodes", in_quotes(name_),
-           max_nodes_per_type);
-    }
-    return static_cast<NodeIndex>(number);
-  }
+  NodeIndex add(const Column& ids, std::size_t row);
+  /// Asks for the memory that add() will read first.
+  void expect(const Column& ids, std::size_t row) const;
+  /// `found`, with the number of each id that is no node there but has been added.
+  Array<NodeIndex> complete(const Column& ids, const Array<NodeIndex>& found) const;
 
  private:
+  std::size_t find_or_add(const Column& ids, std::size_t row);
+
   std::string name_;
   std::size_t first_;
-  NumberedValues ids_;
+  ColumnBuilder ids_;
+  Buffer<std::uint64_t> slots_;  // Of IdSlots; empty while the ids are consecutive.
 };
 
 }  // namespace hopyard

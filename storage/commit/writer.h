@@ -6,6 +6,8 @@
 
 #include "storage/commit/check.h"
 #include "storage/commit/head.h"
+#include "storage/commit/planned_import.h"
+#include "storage/model/watch.h"
 
 namespace hopyard {
 
@@ -20,10 +22,8 @@ class Writer {
   std::shared_ptr<const Graph> latest() const { return latest_; }
 
   Commit commit(std::span<const Operation> operations);
-  ImportReport import_nodes(std::string_view name, const Source& source,
-                            const ImportOptions& options);
-  ImportReport import_edges(std::string_view name, const Source& source,
-                            const ImportOptions& options);
+  /// As one commit.
+  std::vector<ImportReport> import_all(std::span<const ImportCall> imports, Watch& watch);
 
   /// Folds every commit so far into the base, while later ones go on.
   void compact() {
@@ -52,7 +52,8 @@ class Writer {
 
   // New generations, in writer_generations.cpp.
   void with_repair(FunctionRef<void()> work);
-  void commit_generation(Write write);
+  // The watch may stop it until the store takes the commit.
+  void commit_generation(Write write, Watch* watch = nullptr);
   void fold_log(bool all_that_changed);
   void install(Draft& draft, TailWriter tail, LiveGraph live,
                std::unique_lock<std::mutex>& committing);

@@ -1,8 +1,9 @@
 // The writer's work that makes a new generation: imports, large commits and compaction.
 #include <boost/scope/scope_exit.hpp>
 
-#include "storage/commit/import_edges.h"
-#include "storage/commit/import_nodes.h"
+#include <ranges>
+
+#include "storage/commit/import_all.h"
 #include "storage/commit/writer.h"
 #include "storage/model/parallel.h"
 #include "storage/store/records.h"
@@ -30,32 +31,30 @@ void build_rows_like(const Graph& graph, const Graph& in_use) {
 
 }  // namespace
 
-ImportReport Writer::import_nodes(std::string_view name, const Source& source,
-                                  const ImportOptions& options) {
-  ImportReport report;
-  commit_generation([&](Draft& draft, LiveGraph& live) {
-    const std::size_t type = draft.catalog.schema.node_type(name);
-    draft.settle(live, std::array{draft.catalog.nodes[type].serial});
-    require_sound_keys(draft.generation(), draft.catalog.nodes[type].serial);
-    report = draft_nodes(draft, type, source, options);
-  });
-  return report;
-}
-
-ImportReport Writer::import_edges(std::string_view name, const Source& source,
-                                  const ImportOptions& options) {
-  ImportReport report;
-  commit_generation([&](Draft& draft, LiveGraph& live) {
-    const Catalog& catalog = draft.catalog;
-    const std::size_t type = catalog.schema.edge_type(name);
-    const Relation ends = find_relation(catalog.schema, name);
-    const std::array serials = {catalog.edges[type].serial, catalog.nodes[ends.from].serial,
-                                catalog.nodes[ends.to].serial};
-    draft.settle(live, std::span(serials).first(options.on_missing == OnMissing::create ? 3 : 1));
-    for (const std::uint32_t serial : serials) require_sound_keys(draft.generation(), serial);
-    report = draft_edges(draft, type, source, options);
-  });
-  return report;
+std::vector<ImportReport> Writer::import_all(std::span<const ImportCall> imports, Watch& watch) {
+  std::vector<ImportReport> reports;
+  if (imports.empty()) return reports;
+  std::vector<OpenSource> sources;
+  for (const ImportCall& call : imports) {
+    const Watched watched(&watch);
+    sources.emplace_back(call.import.source, workspace_in(folder_.path(), folder_.base().limit()));
+  }
+  const auto attempt = [&](bool is_thorough) {
+    const auto write = [&](Draft& draft, LiveGraph& live) {
+      std::vector<PlannedImport> planned;
+      for (auto [call, source] : std::views::zip(imports, sources))
+        planned.push_back({call, source, is_thorough});
+      reports = draft_imports(draft, live, planned);
+    };
+    commit_generation(write, &watch);
+  };
+  // Types are guessed from the start of each source, where all can be read again.
+  try {
+    attempt(std::ranges::any_of(sources, &OpenSource::is_stream));
+  } catch (const GuessFailed&) {
+    attempt(true);
+  }
+  return reports;
 }
 
 // Runs work that needs `generating_`, and again if it met damaged files, once they are rebuilt.
@@ -80,7 +79,8 @@ void Writer::with_repair(FunctionRef<void()> work) {
   }
 }
 
-void Writer::commit_generation(Write write) {
+void Writer::commit_generation(Write write, Watch* watch) {
+  const Watched unwatched(nullptr);
   with_repair([&] {
     std::unique_lock committing(committing_);
     if (is_broken_) reopen();
@@ -91,8 +91,12 @@ void Writer::commit_generation(Write write) {
       const boost::scope::scope_exit done([&] { drafting_thread_ = std::thread::id(); });
       Draft draft(head_->base, head_->store, *latest(), version);
       LiveGraph live = head_->live;
-      write(draft, live);
-      draft.refresh();
+      {
+        const Watched watched(watch);
+        write(draft, live);
+        draft.refresh();
+        Watched::check_at_once();
+      }
       TailWriter tail = TailWriter::create(draft.next->tail_path());
       tail.add(head_->entries_after(0, draft.catalog));
       return install(draft, std::move(tail), draft.next->live({&live}), committing);

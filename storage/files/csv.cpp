@@ -4,6 +4,7 @@
 #include <arrow/csv/parser.h>
 
 #include "storage/files/check.h"
+#include "storage/files/input.h"
 #include "storage/files/readers.h"
 
 namespace hopyard {
@@ -21,8 +22,8 @@ arrow::csv::ParseOptions parse_options(CsvDialect dialect) {
 class ParsedCells final : public CsvCells {
  public:
   ParsedCells(std::string_view text, CsvDialect dialect, std::size_t width, std::size_t most_rows)
-      : parser_(noting_misshapen(parse_options(dialect)), static_cast<std::int32_t>(width), 0,
-                static_cast<std::int32_t>(most_rows)) {
+      : parser_(memory_pool(), noting_misshapen(parse_options(dialect)),
+                static_cast<std::int32_t>(width), 0, static_cast<std::int32_t>(most_rows)) {
     check(parser_.Parse(text, &bytes_), csv);
   }
 
@@ -79,7 +80,7 @@ std::unique_ptr<CsvCells> split_records(std::string_view text, CsvDialect dialec
 }
 
 std::vector<std::string> split_record(std::string_view text, CsvDialect dialect) {
-  arrow::csv::BlockParser parser(parse_options(dialect), -1, -1, 1);
+  arrow::csv::BlockParser parser(memory_pool(), parse_options(dialect), -1, -1, 1);
   std::uint32_t bytes = 0;
   std::vector<std::string> cells;
   if (text.find_first_not_of("\r\n") == std::string_view::npos) return cells;

@@ -2,9 +2,12 @@
 // child can use it. Failures throw Error.
 #pragma once
 
+#include <hopyard/array.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,11 +17,20 @@ struct ArrowArrayStream;
 
 namespace hopyard {
 
+struct InputFile {
+  std::string name;            ///< Its path, unless it is piped.
+  std::optional<Bytes> piped;  ///< All that came from a pipe.
+};
+
+enum class FileFormat : std::uint8_t { csv, parquet, arrow, npy };
+
 class ByteStream {
  public:
   virtual ~ByteStream() = default;
   /// Fills `out`, or less of it at the end. Returns the number of bytes.
   virtual std::size_t read(std::span<char> out) = 0;
+  /// How much of the file has been read.
+  virtual double fraction() const = 0;
 };
 
 struct CsvDialect {
@@ -40,25 +52,52 @@ class CsvCells {
   virtual void column(std::size_t position, std::span<std::string_view> out) const = 0;
 };
 
-class ParquetFile {
+/// A Parquet or Arrow IPC file.
+class TableFile {
  public:
-  virtual ~ParquetFile() = default;
+  virtual ~TableFile() = default;
   virtual std::vector<std::string> names() const = 0;
   /// Streams the columns at these rising positions. The stream must not outlive the file.
   virtual void read(std::span<const std::size_t> positions, std::size_t batch_rows,
                     ArrowArrayStream* out) = 0;
+  /// How much of the file the stream has given.
+  virtual double fraction() const = 0;
+};
+
+/// The array of a .npy file. One of a single dimension is a column.
+struct NpyArray {
+  std::string arrow_format;  ///< Of its items, but with a byte for each boolean.
+  std::size_t item_size = 0;
+  bool is_flat = false;
+  std::size_t rows = 0;
+  std::size_t columns = 1;
+  /// In items.
+  std::size_t row_step = 1;
+  std::size_t column_step = 1;
+  Bytes items;
+};
+
+class ParquetWriter {
+ public:
+  virtual ~ParquetWriter() = default;
+  /// Takes the stream over. Each has the columns of the first.
+  virtual void write(ArrowArrayStream* stream) = 0;
+  /// After at least one write.
+  virtual void close() = 0;
 };
 
 /// Thread-safe. The text given to it starts where a record does.
 struct FileFormats {
-  bool (*is_parquet)(const std::string& path);
-  std::unique_ptr<ParquetFile> (*open_parquet)(const std::string& path);
-  /// Takes the stream over.
-  void (*write_parquet)(ArrowArrayStream* stream, const std::string& path);
+  /// Told from its first bytes.
+  FileFormat (*format_of)(const InputFile& file);
+  std::unique_ptr<TableFile> (*open_parquet)(const InputFile& file);
+  std::unique_ptr<TableFile> (*open_arrow)(const InputFile& file);
+  NpyArray (*open_npy)(const InputFile& file);
+  std::unique_ptr<ParquetWriter> (*create_parquet)(const std::string& path);
 
   /// A plain, gzip or zstd file as UTF-8, without a byte-order mark. An empty `encoding` means
   /// UTF-8, or UTF-16 after its mark.
-  std::unique_ptr<ByteStream> (*open_text)(const std::string& path, const std::string& encoding);
+  std::unique_ptr<ByteStream> (*open_text)(const InputFile& file, const std::string& encoding);
   /// The length of the records that end within `text`.
   std::size_t (*whole_records)(std::string_view text, CsvDialect dialect);
   /// The length of the first record or empty line with its line break; 0 if it does not end.

@@ -1,11 +1,12 @@
-#include <arrow/c/bridge.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
+#include <parquet/file_reader.h>
 
 #include <numeric>
 
 #include "storage/files/check.h"
+#include "storage/files/input.h"
 #include "storage/files/readers.h"
 
 namespace hopyard {
@@ -16,18 +17,18 @@ void add_leaves(const parquet::arrow::SchemaField& field, std::vector<int>& leav
   for (const auto& child : field.children) add_leaves(child, leaves);
 }
 
-class ArrowParquetFile final : public ParquetFile {
+class ArrowParquetFile final : public TableFile {
  public:
-  explicit ArrowParquetFile(const std::string& path) : path_(path) {
-    parquet::ReaderProperties pages;
+  explicit ArrowParquetFile(const InputFile& file) : path_(file.name) {
+    parquet::ReaderProperties pages(memory_pool());
     // Pages are read as needed, so that a large row group need not fit in memory.
     pages.enable_buffered_stream();
     pages.set_page_checksum_verification(true);
     parquet::ArrowReaderProperties arrays(/*use_threads=*/false);
     arrays.set_pre_buffer(false);
     parquet::arrow::FileReaderBuilder builder;
-    check(builder.OpenFile(path, /*memory_map=*/false, pages), path);
-    reader_ = check(builder.properties(arrays)->Build(), path);
+    check(builder.Open(open_input(file), pages), path_);
+    reader_ = check(builder.memory_pool(memory_pool())->properties(arrays)->Build(), path_);
   }
 
   std::vector<std::string> names() const override {
@@ -43,9 +44,17 @@ class ArrowParquetFile final : public ParquetFile {
     std::vector<int> groups(reader_->num_row_groups());
     std::iota(groups.begin(), groups.end(), 0);
     reader_->set_batch_size(static_cast<std::int64_t>(batch_rows));
-    check(arrow::ExportRecordBatchReader(
-              check(reader_->GetRecordBatchReader(groups, leaves), path_), out),
-          path_);
+    const std::shared_ptr batches = check(reader_->GetRecordBatchReader(groups, leaves), path_);
+    const auto next = [this, batches] {
+      arrow::Result<std::shared_ptr<arrow::RecordBatch>> batch = batches->Next();
+      if (batch.ok() && *batch) rows_read_ += (*batch)->num_rows();
+      return batch;
+    };
+    export_batches(next, batches->schema(), path_, out);
+  }
+
+  double fraction() const override {
+    return share(rows_read_, reader_->parquet_reader()->metadata()->num_rows());
   }
 
  private:
@@ -55,12 +64,13 @@ class ArrowParquetFile final : public ParquetFile {
 
   std::string path_;
   std::unique_ptr<parquet::arrow::FileReader> reader_;
+  std::int64_t rows_read_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<ParquetFile> open_parquet(const std::string& path) {
-  return std::make_unique<ArrowParquetFile>(path);
+std::unique_ptr<TableFile> open_parquet(const InputFile& file) {
+  return std::make_unique<ArrowParquetFile>(file);
 }
 
 }  // namespace hopyard

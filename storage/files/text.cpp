@@ -1,9 +1,9 @@
 #include <arrow/io/compressed.h>
-#include <arrow/io/file.h>
 #include <arrow/util/compression.h>
 #include <iconv.h>
 
 #include "storage/files/check.h"
+#include "storage/files/input.h"
 #include "storage/files/readers.h"
 
 namespace hopyard {
@@ -20,41 +20,35 @@ std::string start_of(ByteStream& stream, std::size_t size) {
 
 class FileBytes final : public ByteStream {
  public:
-  FileBytes(const std::string& path, arrow::Compression::type compression)
-      : path_(path), stream_(check(arrow::io::ReadableFile::Open(path), path, ErrorCode::storage)) {
-    if (compression == arrow::Compression::UNCOMPRESSED) return;
-    codec_ = check(arrow::util::Codec::Create(compression), path);
-    stream_ = check(arrow::io::CompressedInputStream::Make(codec_.get(), stream_), path);
+  explicit FileBytes(const InputFile& file)
+      : path_(file.name), file_(open_input(file)), stream_(file_) {
+    const std::string magic = magic_number(file);
+    const bool is_gzip = magic.starts_with("\x1F\x8B");
+    if (!is_gzip && !magic.starts_with("\x28\xB5\x2F\xFD")) return;
+    codec_ = check(
+        arrow::util::Codec::Create(is_gzip ? arrow::Compression::GZIP : arrow::Compression::ZSTD),
+        path_);
+    stream_ =
+        check(arrow::io::CompressedInputStream::Make(codec_.get(), file_, memory_pool()), path_);
   }
 
   std::size_t read(std::span<char> out) override {
     return check(stream_->Read(std::ssize(out), out.data()), path_,
                  codec_ ? ErrorCode::data : ErrorCode::storage);
   }
+  double fraction() const override { return fraction_read(*file_); }
 
  private:
   std::string path_;
+  std::shared_ptr<arrow::io::RandomAccessFile> file_;
   std::unique_ptr<arrow::util::Codec> codec_;
   std::shared_ptr<arrow::io::InputStream> stream_;
 };
 
-std::string magic_number(const std::string& path) {
-  FileBytes file(path, arrow::Compression::UNCOMPRESSED);
-  return start_of(file, 4);
-}
-
-std::unique_ptr<ByteStream> open_bytes(const std::string& path) {
-  const std::string magic = magic_number(path);
-  return std::make_unique<FileBytes>(path, magic.starts_with("\x1F\x8B") ? arrow::Compression::GZIP
-                                           : magic == "\x28\xB5\x2F\xFD"
-                                               ? arrow::Compression::ZSTD
-                                               : arrow::Compression::UNCOMPRESSED);
-}
-
 class DecodedBytes final : public ByteStream {
  public:
-  DecodedBytes(const std::string& path, const std::string& encoding)
-      : path_(path), encoding_(encoding), source_(open_bytes(path)) {
+  DecodedBytes(const InputFile& file, const std::string& encoding)
+      : path_(file.name), encoding_(encoding), source_(file) {
     iconv_t decoder = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<std::intptr_t>(decoder) == -1) {
       throw Error(ErrorCode::argument, "no encoding \"" + encoding +
@@ -73,10 +67,11 @@ class DecodedBytes final : public ByteStream {
     }
     return filled;
   }
+  double fraction() const override { return source_.fraction(); }
 
  private:
   bool decode() {
-    encoded_ += start_of(*source_, decoded_at_once);
+    encoded_ += start_of(source_, decoded_at_once);
     if (encoded_.empty()) return false;
     decoded_.resize(4 * encoded_.size());
     char* from = encoded_.data();
@@ -101,7 +96,7 @@ class DecodedBytes final : public ByteStream {
 
   std::string path_;
   std::string encoding_;
-  std::unique_ptr<ByteStream> source_;
+  FileBytes source_;
   std::unique_ptr<void, Close> decoder_;
   std::string encoded_;
   std::string decoded_;
@@ -111,14 +106,13 @@ class DecodedBytes final : public ByteStream {
 
 }  // namespace
 
-bool is_parquet(const std::string& path) { return magic_number(path) == "PAR1"; }
-
-std::unique_ptr<ByteStream> open_text(const std::string& path, const std::string& encoding) {
-  const std::string start = start_of(*open_bytes(path), 2);
+std::unique_ptr<ByteStream> open_text(const InputFile& file, const std::string& encoding) {
+  FileBytes plain(file);
+  const std::string start = start_of(plain, 2);
   const bool utf16 = start == "\xFF\xFE" || start == "\xFE\xFF";
   const auto open = [&]() -> std::unique_ptr<ByteStream> {
-    if (encoding.empty() && !utf16) return open_bytes(path);
-    return std::make_unique<DecodedBytes>(path, encoding.empty() ? "UTF-16" : encoding);
+    if (encoding.empty() && !utf16) return std::make_unique<FileBytes>(file);
+    return std::make_unique<DecodedBytes>(file, encoding.empty() ? "UTF-16" : encoding);
   };
   std::unique_ptr<ByteStream> text = open();
   return start_of(*text, utf8_mark.size()) == utf8_mark ? std::move(text) : open();

@@ -1,34 +1,69 @@
 #include <arrow/c/bridge.h>
 #include <arrow/io/file.h>
 #include <arrow/record_batch.h>
-#include <arrow/table.h>
+#include <arrow/util/byte_size.h>
 #include <hopyard/error.h>
 #include <parquet/arrow/writer.h>
 
+#include "storage/files/input.h"
 #include "storage/files/readers.h"
 
 namespace hopyard {
 namespace {
 
-arrow::Status write(ArrowArrayStream* stream, const std::string& path) {
-  ARROW_ASSIGN_OR_RAISE(const auto batches, arrow::ImportRecordBatchReader(stream));
-  ARROW_ASSIGN_OR_RAISE(const auto table, batches->ToTable());
-  ARROW_ASSIGN_OR_RAISE(const auto file, arrow::io::FileOutputStream::Open(path));
-  parquet::WriterProperties::Builder pages;
-  pages.compression(arrow::Compression::SNAPPY)->enable_page_checksum();
-  ARROW_RETURN_NOT_OK(parquet::arrow::WriteTable(*table, arrow::default_memory_pool(), file,
-                                                 parquet::DEFAULT_MAX_ROW_GROUP_LENGTH,
-                                                 pages.build()));
-  return file->Close();
-}
+// A row group waits in memory until it is whole.
+constexpr std::int64_t row_group_bytes = std::int64_t{32} << 20;
+
+class ArrowParquetWriter final : public ParquetWriter {
+ public:
+  explicit ArrowParquetWriter(std::string path) : path_(std::move(path)) {}
+
+  void write(ArrowArrayStream* stream) override { require(add(stream)); }
+  void close() override {
+    require(writer_->Close());
+    require(file_->Close());
+  }
+
+ private:
+  arrow::Status add(ArrowArrayStream* stream) {
+    ARROW_ASSIGN_OR_RAISE(const auto batches, arrow::ImportRecordBatchReader(stream));
+    if (!writer_) {
+      ARROW_ASSIGN_OR_RAISE(file_, arrow::io::FileOutputStream::Open(path_));
+      parquet::WriterProperties::Builder pages;
+      pages.memory_pool(memory_pool())
+          ->compression(arrow::Compression::SNAPPY)
+          ->enable_page_checksum();
+      ARROW_ASSIGN_OR_RAISE(writer_, parquet::arrow::FileWriter::Open(
+                                         *batches->schema(), memory_pool(), file_, pages.build()));
+    }
+    for (const auto& next : *batches) {
+      ARROW_ASSIGN_OR_RAISE(const auto batch, next);
+      if (waiting_bytes_ >= row_group_bytes) {
+        ARROW_RETURN_NOT_OK(writer_->NewBufferedRowGroup());
+        waiting_bytes_ = 0;
+      }
+      ARROW_RETURN_NOT_OK(writer_->WriteRecordBatch(*batch));
+      waiting_bytes_ += arrow::util::ReferencedBufferSize(*batch).ValueOr(0);
+    }
+    return arrow::Status::OK();
+  }
+
+  void require(const arrow::Status& status) const {
+    if (status.ok()) return;
+    throw Error(status.IsOutOfMemory() ? ErrorCode::limit : ErrorCode::storage,
+                "cannot write " + path_ + ": " + status.ToString());
+  }
+
+  std::string path_;
+  std::shared_ptr<arrow::io::FileOutputStream> file_;
+  std::unique_ptr<parquet::arrow::FileWriter> writer_;
+  std::int64_t waiting_bytes_ = 0;
+};
 
 }  // namespace
 
-void write_parquet(ArrowArrayStream* stream, const std::string& path) {
-  const arrow::Status status = write(stream, path);
-  if (status.ok()) return;
-  throw Error(status.IsOutOfMemory() ? ErrorCode::limit : ErrorCode::storage,
-              "cannot write " + path + ": " + status.ToString());
+std::unique_ptr<ParquetWriter> create_parquet(const std::string& path) {
+  return std::make_unique<ArrowParquetWriter>(path);
 }
 
 }  // namespace hopyard

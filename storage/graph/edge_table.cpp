@@ -55,19 +55,14 @@ Rows EdgeTable::load_rows(bool reverse) const {
     const Csr& base = changes_.base->rows(reverse).base();
     return Rows(base, changes_.rows->appended_rows(*this, reverse));
   }
-  const auto build = [&]() -> std::vector<Bytes> {
-    EdgeList edges{.from = (reverse ? data_.dst : data_.src).base,
-                   .to = (reverse ? data_.src : data_.dst).base,
-                   .undirected = data_.undirected};
-    if (data_.time_column) {
-      edges.times = {data_.columns[*data_.time_column].base().values<std::int64_t>().data(),
-                     size()};
-    }
-    const Csr csr = build_csr(edges, reverse ? data_.dst_nodes : data_.src_nodes);
-    return {csr.offsets.as<std::byte>(), csr.neighbors.as<std::byte>(), csr.edges};
-  };
-  const std::vector<Bytes> base = load_index(store_, reverse ? "in-rows" : "out-rows", 3, build);
-  return Rows({base[0].as<std::uint64_t>(), base[1].as<NodeIndex>(), base[2]});
+  EdgeList edges{.from = (reverse ? data_.dst : data_.src).base,
+                 .to = (reverse ? data_.src : data_.dst).base,
+                 .undirected = data_.undirected};
+  if (data_.time_column) {
+    edges.times = {data_.columns[*data_.time_column].base().values<std::int64_t>().data(), size()};
+  }
+  return Rows(load_csr(edges, reverse ? data_.dst_nodes : data_.src_nodes, store_,
+                       reverse ? "in-rows" : "out-rows"));
 }
 
 }  // namespace hopyard

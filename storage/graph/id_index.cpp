@@ -60,21 +60,19 @@ std::array<std::uint64_t, block> hash_block(const Ids& ids, std::size_t begin, s
 }
 
 template <class Ids>
-Array<std::uint64_t> build_slots(const Column& column) {
+Buffer<std::uint64_t> build_slots(const Column& column, std::size_t room) {
   const Ids ids(column);
-  Buffer<std::uint64_t> slots(std::bit_ceil(column.size() + column.size() / 2 + 1), IdSlots::empty);
+  Buffer<std::uint64_t> slots(std::bit_ceil(room + room / 2 + 1), IdSlots::empty);
   const IdSlots table{slots.data(), slots.size() - 1};
   for (std::size_t begin = 0; begin < column.size(); begin += block) {
     const std::size_t end = std::min(column.size(), begin + block);
     const auto hashes = hash_block(ids, begin, end, table);
     for (std::size_t row = begin; row < end; ++row) {
       if (column.is_null(row)) continue;
-      std::size_t at = table.home(hashes[row - begin]);
-      while (slots[at] != IdSlots::empty) at = (at + 1) & table.mask;
-      slots[at] = hashes[row - begin] << 32 | row;
+      add_slot(slots, hashes[row - begin], row);
     }
   }
-  return slots.finish();
+  return slots;
 }
 
 template <class Ids>
@@ -134,12 +132,15 @@ std::uint64_t id_hash(const Column& ids, std::size_t row) {
   return ids.type().kind == Kind::string ? StringIds(ids).hash(row) : IntegerIds(ids).hash(row);
 }
 
+Buffer<std::uint64_t> hash_ids(const Column& ids, std::size_t room) {
+  return (ids.type().kind == Kind::string ? build_slots<StringIds> : build_slots<IntegerIds>)(ids,
+                                                                                              room);
+}
+
 IdIndex::IdIndex(Column ids, const std::shared_ptr<const IndexStore>& store)
     : ids_(std::move(ids)), count_(size() - std::ranges::count(ids_.base().valid(), 0)) {
-  const auto build = [&ids = ids_.base()]() -> std::vector<Bytes> {
-    if (is_consecutive(ids)) return {Bytes()};
-    const bool strings = ids.type().kind == Kind::string;
-    return {(strings ? build_slots<StringIds> : build_slots<IntegerIds>)(ids).as<std::byte>()};
+  const auto build = [&ids = ids_.base()](const IndexOutput& out) {
+    if (!is_consecutive(ids)) out.append(0, hash_ids(ids, ids.size()));
   };
   slots_ = load_index(store, "id-index", 1, build)[0].as<std::uint64_t>();
 }
@@ -156,7 +157,7 @@ Array<NodeIndex> IdIndex::rows() const {
 
 Array<NodeIndex> IdIndex::find(const Column& ids) const {
   Buffer<NodeIndex> rows(ids.size());
-  find_in_base(ids, rows.data());
+  find_ids(ids_.base(), slots_, ids, rows.data());
   if (ids_.changes() != nullptr) find_in_changes(ids, rows.data());
   for (std::size_t i = 0; i < ids.valid().size(); ++i) {
     if (ids.valid()[i] == 0) rows[i] = no_node;
@@ -164,11 +165,11 @@ Array<NodeIndex> IdIndex::find(const Column& ids) const {
   return rows.finish();
 }
 
-void IdIndex::find_in_base(const Column& ids, NodeIndex* rows) const {
-  const Column& known = ids_.base();
+void find_ids(const Column& known, std::span<const std::uint64_t> slots, const Column& ids,
+              NodeIndex* rows) {
   if (known.size() == 0) {
     std::fill_n(rows, ids.size(), no_node);
-  } else if (slots_.empty()) {
+  } else if (slots.empty()) {
     const std::uint64_t first = known.bytes().as<std::uint64_t>()[0];
     const std::uint64_t* wanted = ids.values<std::uint64_t>().data();
     parallel_for(
@@ -183,9 +184,9 @@ void IdIndex::find_in_base(const Column& ids, NodeIndex* rows) const {
           }
         });
   } else if (known.type().kind == Kind::string) {
-    find_hashed<StringIds>(known, slots_, ids, rows);
+    find_hashed<StringIds>(known, slots, ids, rows);
   } else {
-    find_hashed<IntegerIds>(known, slots_, ids, rows);
+    find_hashed<IntegerIds>(known, slots, ids, rows);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "storage/graph/index_store.h"
+#include "storage/model/buffer.h"
 #include "storage/model/column_view.h"
 #include "storage/model/edge_ids.h"
 #include "storage/model/memory_limit.h"
@@ -49,6 +50,21 @@ struct IdSlots {
 
 /// Of a row of an INT or STRING column, as IdSlots takes it.
 std::uint64_t id_hash(const Column& ids, std::size_t row);
+
+/// Puts a row into slots that have room, and that no other thread reads.
+inline void add_slot(std::span<std::uint64_t> slots, std::uint64_t hash, std::size_t row) {
+  const IdSlots table{slots.data(), slots.size() - 1};
+  std::size_t at = table.home(hash);
+  while (slots[at] != IdSlots::empty) at = (at + 1) & table.mask;
+  slots[at] = hash << 32 | row;
+}
+
+/// The slots of distinct ids, with room for `room` of them.
+Buffer<std::uint64_t> hash_ids(const Column& ids, std::size_t room);
+
+/// Writes the row in `known` of each id, or no_node. Without slots, `known` must be consecutive.
+void find_ids(const Column& known, std::span<const std::uint64_t> slots, const Column& ids,
+              NodeIndex* rows);
 
 /// An index of INT ids, for kernels that take one id at a time.
 struct IntegerIdView {
@@ -105,7 +121,6 @@ class IdIndex {
   IntegerIdView integer_view(const Placement& place) const;
 
  private:
-  void find_in_base(const Column& ids, NodeIndex* rows) const;
   void find_in_changes(const Column& ids, NodeIndex* rows) const;
 
   StoredColumn ids_;

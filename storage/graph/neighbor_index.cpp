@@ -7,25 +7,30 @@
 namespace hopyard {
 
 NeighborIndex::NeighborIndex(Direction direction, const Placement& place) {
-  const auto build = [](Direction base) {
+  const auto build = [](Direction base, const IndexOutput& out) {
     const Csr& csr = base.rows().base();
-    Buffer<std::uint32_t> keys(csr.neighbors.size() + window);
-    Buffer<std::uint32_t> ranks(csr.neighbors.size());
-    std::fill(keys.end() - window, keys.end(), 0);
-    using Pairs = Buffer<std::uint64_t>;
-    for_each_row<Pairs>(csr, [&](std::uint64_t begin, std::uint64_t size, Pairs& pairs) {
-      require_indexable(size);
-      pairs.resize(size);
-      for (std::uint64_t rank = 0; rank < size; ++rank) {
-        pairs[rank] = std::uint64_t{mix32(csr.neighbors[begin + rank])} << 32 | rank;
-      }
-      hwy::VQSort(pairs.data(), size, hwy::SortAscending());
-      for (std::uint64_t at = 0; at < size; ++at) {
-        keys[begin + at] = static_cast<std::uint32_t>(pairs[at] >> 32);
-        ranks[begin + at] = static_cast<std::uint32_t>(pairs[at]);
-      }
+    for_each_row_block(csr, [&](const CsrBlock& block, InTurn in_turn) {
+      Buffer<std::uint32_t> keys(block.size(), 0);
+      Buffer<std::uint32_t> ranks(block.size(), 0);
+      Buffer<std::uint64_t> pairs;
+      block.for_each_row([&](std::uint64_t begin, std::uint64_t size) {
+        require_indexable(size);
+        pairs.resize(size);
+        for (std::uint64_t rank = 0; rank < size; ++rank) {
+          pairs[rank] = std::uint64_t{mix32(csr.neighbors[begin + rank])} << 32 | rank;
+        }
+        hwy::VQSort(pairs.data(), size, hwy::SortAscending());
+        for (std::uint64_t at = 0; at < size; ++at) {
+          keys[begin - block.begin + at] = static_cast<std::uint32_t>(pairs[at] >> 32);
+          ranks[begin - block.begin + at] = static_cast<std::uint32_t>(pairs[at]);
+        }
+      });
+      in_turn([&] {
+        out.append(0, keys);
+        out.append(1, ranks);
+      });
     });
-    return std::vector{keys.finish().as<std::byte>(), ranks.finish().as<std::byte>()};
+    out.append(0, std::array<std::uint32_t, window>{});
   };
   const std::vector<Bytes>& kept = base_index(direction, "neighbors", 2, build);
   keys_ = place(kept[0].as<std::uint32_t>());

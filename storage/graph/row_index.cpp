@@ -25,21 +25,46 @@ void require_indexable(std::uint64_t row_size) {
 }
 
 const std::vector<Bytes>& base_index(Direction direction, std::string_view index, std::size_t count,
-                                     FunctionRef<std::vector<Bytes>(Direction)> build) {
+                                     FunctionRef<void(Direction, const IndexOutput&)> build) {
   const Direction base = direction.base();
   const std::string name = base.name(index);
   return base.table.memo().get(name, [&] {
-    return load_index(base.table.store(), name, count, [&] { return build(base); });
+    return load_index(base.table.store(), name, count,
+                      [&](const IndexOutput& out) { build(base, out); });
+  });
+}
+
+void for_each_row_block(const Csr& csr, FunctionRef<void(const CsrBlock&, InTurn)> visit) {
+  constexpr std::uint64_t block_size = 65536;
+  const std::span<const std::uint64_t> offsets = csr.offsets;
+  const std::uint64_t size = offsets.empty() ? 0 : csr.neighbors.size();
+  // Whatever the offsets of a damaged file say, each position is in one block.
+  std::vector<std::pair<std::size_t, std::uint64_t>> starts = {{0, 0}};
+  while (starts.back().second < size) {
+    const auto [row, begin] = starts.back();
+    const auto next = std::lower_bound(offsets.begin() + static_cast<std::ptrdiff_t>(row),
+                                       offsets.end() - 1, begin + block_size);
+    starts.emplace_back(next - offsets.begin(),
+                        std::min(std::max(*next, begin + block_size), size));
+  }
+  parallel_in_order(starts.size() - 1, 1, [&](std::size_t i, std::size_t, InTurn in_turn) {
+    const auto [row, begin] = starts[i];
+    const auto [next_row, end] = starts[i + 1];
+    visit({offsets.subspan(row, next_row - row + 1), begin, end}, in_turn);
   });
 }
 
 ByPosition<std::int64_t> row_times(Direction direction, const Placement& place) {
-  const std::vector<Bytes>& kept = base_index(direction, "times", 1, [](Direction base) {
+  const auto build = [](Direction base, const IndexOutput& out) {
     const EdgeData& data = base.table.data();
-    return std::vector{in_row_order<std::int64_t, std::int64_t>(base.rows().base(),
-                                                                data.columns[*data.time_column], 0)
-                           .as<std::byte>()};
-  });
+    const Csr& csr = base.rows().base();
+    for_each_row_block(csr, [&](const CsrBlock& block, InTurn in_turn) {
+      const auto times =
+          in_row_order<std::int64_t, std::int64_t>(csr, block, data.columns[*data.time_column]);
+      in_turn([&] { out.append(0, times); });
+    });
+  };
+  const std::vector<Bytes>& kept = base_index(direction, "times", 1, build);
   const Rows& rows = direction.rows();
   return {place(kept[0].as<std::int64_t>()), place(rows.appended().times),
           rows.base().neighbors.size()};
@@ -51,11 +76,12 @@ const StoredColumn& in_degrees(Direction direction) {
     return Buffer<std::int64_t>(of.reverse ? data.src_nodes : data.dst_nodes, 0);
   };
   return direction.table.memo().get(direction.name("degrees"), [&]() -> StoredColumn {
-    const std::vector<Bytes>& kept = base_index(direction, "arrivals", 1, [&](Direction base) {
+    const auto build = [&](Direction base, const IndexOutput& out) {
       Buffer<std::int64_t> counts = zeros(base);
       count_arrivals(base.rows().base().neighbors, counts, 1);
-      return std::vector{counts.finish().as<std::byte>()};
-    });
+      out.append(0, counts);
+    };
+    const std::vector<Bytes>& kept = base_index(direction, "arrivals", 1, build);
     const Rows& rows = direction.rows();
     if (!rows.has_changed()) return to_column({}, kept[0].as<std::int64_t>());
     Buffer<std::int64_t> counts = zeros(direction);

@@ -32,39 +32,45 @@ inline constexpr std::uint64_t max_indexed_row = UINT32_MAX;
 /// Throws ErrorCode::limit for a row of more than max_indexed_row edges.
 void require_indexable(std::uint64_t row_size);
 
-/// The `count` arrays of an index over the base rows, which build(base) makes unless they are kept.
+/// The `count` arrays of an index over the base rows, which `build` makes unless they are kept.
 const std::vector<Bytes>& base_index(Direction direction, std::string_view index, std::size_t count,
-                                     FunctionRef<std::vector<Bytes>(Direction)> build);
+                                     FunctionRef<void(Direction base, const IndexOutput&)> build);
 
-/// Calls visit(begin, size, scratch) for each row that is not empty, on all threads. A Scratch
-/// serves many rows, one at a time.
-template <class Scratch, class Visit>
-void for_each_row(const Csr& csr, Visit visit) {
-  const std::size_t rows = csr.offsets.empty() ? 0 : csr.offsets.size() - 1;
-  parallel_for(rows, 1024, [&](std::size_t first, std::size_t last) {
-    Scratch scratch;
-    for (std::size_t row = first; row < last; ++row) {
-      const std::uint64_t end = std::min<std::uint64_t>(csr.offsets[row + 1], csr.neighbors.size());
-      if (csr.offsets[row] < end) visit(csr.offsets[row], end - csr.offsets[row], scratch);
+/// Consecutive rows, and their positions.
+struct CsrBlock {
+  std::uint64_t size() const { return end - begin; }
+
+  /// Calls visit(first position, size) for each row that is not empty.
+  template <class Visit>
+  void for_each_row(Visit visit) const {
+    for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
+      const std::uint64_t first = std::max(offsets[row], begin);
+      const std::uint64_t last = std::min(offsets[row + 1], end);
+      if (first < last) visit(first, last - first);
     }
-  });
-}
+  }
 
-/// The value of the edge at each position, with 0 for null, and then `spare` zeros.
+  std::span<const std::uint64_t> offsets;
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
+/// Visits blocks that cover every position, on all threads, as parallel_in_order does. A block is
+/// small, apart from its last row.
+void for_each_row_block(const Csr& csr, FunctionRef<void(const CsrBlock&, InTurn)> visit);
+
+/// The value of the edge at each position of the block, with 0 for null.
 template <class T, class Stored>
-Array<T> in_row_order(const Csr& csr, const StoredColumn& column, std::size_t spare) {
-  const std::size_t size = csr.neighbors.size();
-  Buffer<T> out(size + spare);
-  std::fill_n(out.data() + size, spare, T{});
-  parallel_for(size, 65536, [&, values = ColumnView(column)](std::size_t begin, std::size_t end) {
-    for_each_ahead<far_ahead>(
-        begin, end,
-        [&](std::size_t at) { prefetch(values.base.values, csr.edge(at) * sizeof(Stored)); },
-        [&](std::size_t at) {
-          out[at] = static_cast<T>(values.value_or<Stored>(csr.edge(at), 0));
-        });
-  });
-  return out.finish();
+Buffer<T> in_row_order(const Csr& csr, const CsrBlock& block, const StoredColumn& column) {
+  Buffer<T> out(block.size());
+  const ColumnView values(column);
+  for_each_ahead<far_ahead>(
+      block.begin, block.end,
+      [&](std::size_t at) { prefetch(values.base.values, csr.edge(at) * sizeof(Stored)); },
+      [&](std::size_t at) {
+        out[at - block.begin] = static_cast<T>(values.value_or<Stored>(csr.edge(at), 0));
+      });
+  return out;
 }
 
 /// The TIME of each position, for a table that has one.

@@ -2,9 +2,10 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
+#include <array>
 #include <bit>
 #include <cmath>
-#include <variant>
+#include <tuple>
 
 #include "storage/model/fail.h"
 
@@ -12,43 +13,53 @@ namespace hopyard {
 namespace {
 
 template <class Stored>
-std::vector<Bytes> build_trees(const Csr& csr, const StoredColumn& column) {
+void build_trees(const Csr& csr, const StoredColumn& column, const IndexOutput& out) {
   using Leaf = std::conditional_t<std::is_same_v<Stored, float>, float, double>;
-  const Array<Leaf> leaves = in_row_order<Leaf, Stored>(csr, column, tree_arity);
-  Buffer<double> sums(SumTree::room_for(csr.neighbors.size()) + tree_arity, 0);
-  for_each_row<std::monostate>(csr, [&](std::uint64_t begin, std::uint64_t size, std::monostate) {
-    double* own = sums.data() + SumTree::room_for(begin);
-    SumTree tree{.sums = own, .size = size};
-    std::get<const Leaf*&>(std::tie(tree.narrow, tree.wide)) = leaves.data() + begin;
-    tree.fill_sums(own);
+  for_each_row_block(csr, [&](const CsrBlock& block, InTurn in_turn) {
+    const Buffer<Leaf> leaves = in_row_order<Leaf, Stored>(csr, block, column);
+    const std::uint64_t sums_before = SumTree::room_for(block.begin);
+    Buffer<double> sums(SumTree::room_for(block.end) - sums_before, 0);
+    block.for_each_row([&](std::uint64_t begin, std::uint64_t size) {
+      double* own = sums.data() + (SumTree::room_for(begin) - sums_before);
+      SumTree tree{.sums = own, .size = size};
+      std::get<const Leaf*&>(std::tie(tree.narrow, tree.wide)) = &leaves[begin - block.begin];
+      tree.fill_sums(own);
+    });
+    in_turn([&] {
+      out.append(0, leaves);
+      out.append(1, sums);
+    });
   });
-  return {leaves.template as<std::byte>(), sums.finish().as<std::byte>()};
+  out.append(0, std::array<Leaf, tree_arity>{});
+  out.append(1, std::array<double, tree_arity>{});
 }
 
 // Sorts as RankedEdge does, but as 128-bit numbers, which vector instructions can: the key, turned
 // round, above the edge index and the rank.
-Array<std::uint32_t> build_order(const Csr& csr, const StoredColumn& column) {
+void build_order(const Csr& csr, const StoredColumn& column, const IndexOutput& out) {
   const Weights weights(column);
-  Buffer<std::uint32_t> order(csr.neighbors.size());
-  using Keys = std::vector<hwy::uint128_t>;
-  for_each_row<Keys>(csr, [&](std::uint64_t begin, std::uint64_t size, Keys& keys) {
-    const int rank_bits = std::bit_width(size - 1);
-    require_indexable(size);
-    if (rank_bits + std::bit_width(column.size() - 1) > 64) {
-      fail(ErrorCode::limit, "a node has {} of {} edges, too many to rank", size, column.size());
-    }
-    keys.resize(size);
-    for (std::uint64_t rank = 0; rank < size; ++rank) {
-      if (begin + rank + 48 < order.size()) weights.ask(csr.edge(begin + rank + 48));
-      const EdgeIndex edge = csr.edge(begin + rank);
-      keys[rank].hi = static_cast<std::uint64_t>(weights.order_key(edge)) ^ INT64_MAX;
-      keys[rank].lo = edge << rank_bits | rank;
-    }
-    hwy::VQSort(keys.data(), size, hwy::SortAscending());
-    for (std::uint64_t at = 0; at < size; ++at)
-      order[begin + at] = keys[at].lo & low_bits(rank_bits);
+  for_each_row_block(csr, [&](const CsrBlock& block, InTurn in_turn) {
+    Buffer<std::uint32_t> order(block.size(), 0);
+    std::vector<hwy::uint128_t> keys;
+    block.for_each_row([&](std::uint64_t begin, std::uint64_t size) {
+      const int rank_bits = std::bit_width(size - 1);
+      require_indexable(size);
+      if (rank_bits + std::bit_width(column.size() - 1) > 64) {
+        fail(ErrorCode::limit, "a node has {} of {} edges, too many to rank", size, column.size());
+      }
+      keys.resize(size);
+      for (std::uint64_t rank = 0; rank < size; ++rank) {
+        if (begin + rank + 48 < block.end) weights.ask(csr.edge(begin + rank + 48));
+        const EdgeIndex edge = csr.edge(begin + rank);
+        keys[rank].hi = static_cast<std::uint64_t>(weights.order_key(edge)) ^ INT64_MAX;
+        keys[rank].lo = edge << rank_bits | rank;
+      }
+      hwy::VQSort(keys.data(), size, hwy::SortAscending());
+      for (std::uint64_t at = 0; at < size; ++at)
+        order[begin - block.begin + at] = keys[at].lo & low_bits(rank_bits);
+    });
+    in_turn([&] { out.append(0, order); });
   });
-  return order.finish();
 }
 
 }  // namespace
@@ -71,8 +82,9 @@ WeightTrees::WeightTrees(Direction direction, std::size_t column, const Placemen
                      : kind == Kind::float64 ? build_trees<double>
                                              : build_trees<std::int64_t>;
   const std::vector<Bytes>& parts = base_index(
-      direction, "sums-" + std::to_string(column), 2,
-      [&](Direction base) { return build(base.rows().base(), base.table.data().columns[column]); });
+      direction, "sums-" + std::to_string(column), 2, [&](Direction base, const IndexOutput& out) {
+        build(base.rows().base(), base.table.data().columns[column], out);
+      });
   if (kind == Kind::float32) {
     first_.narrow = reinterpret_cast<const float*>(place(parts[0]));
   } else {
@@ -82,10 +94,9 @@ WeightTrees::WeightTrees(Direction direction, std::size_t column, const Placemen
 }
 
 const std::uint32_t* weight_order(Direction direction, std::size_t column, const Placement& place) {
-  const std::vector<Bytes>& parts =
-      base_index(direction, "order-" + std::to_string(column), 1, [&](Direction base) {
-        const StoredColumn& weights = base.table.data().columns[column];
-        return std::vector{build_order(base.rows().base(), weights).as<std::byte>()};
+  const std::vector<Bytes>& parts = base_index(
+      direction, "order-" + std::to_string(column), 1, [&](Direction base, const IndexOutput& out) {
+        build_order(base.rows().base(), base.table.data().columns[column], out);
       });
   return reinterpret_cast<const std::uint32_t*>(place(parts[0]));
 }

@@ -1,5 +1,7 @@
 #include "storage/model/arrow_field.h"
 
+#include <array>
+
 #include "storage/model/arrow_values.h"
 #include "storage/model/columns.h"
 #include "storage/model/fail.h"
@@ -50,6 +52,24 @@ Column ArrowField::read(std::size_t first, std::size_t count, DataType type,
   CastOptions decimal = options;
   decimal.decimal_mark = DecimalMark::point;
   return cast(values, type, decimal, refuse);
+}
+
+bool ArrowField::holds_lists(const ArrowSchema& schema) { return is_list(schema.format); }
+
+DataType ArrowField::type_of(const ArrowSchema& schema) {
+  if (schema.dictionary != nullptr) return type_of(*schema.dictionary);
+  if (is_list(schema.format)) {
+    const auto length = schema.format[1] == 'w' ? std::stoul(schema.format + 3) : 0;
+    return {type_of(*schema.children[0]).kind, static_cast<std::uint32_t>(length)};
+  }
+  const std::int64_t zero = 0;
+  std::array<const void*, 3> buffers = {nullptr, &zero, &zero};
+  const ArrowArray empty{.n_buffers = 3, .buffers = buffers.data()};
+  return value_reader(schema.format)({schema.format, empty, 0, 0, nullptr}, refuse_whole).type();
+}
+
+Column ArrowField::values(std::size_t first, std::size_t count) const {
+  return read_values(start_ + first, count, [](std::size_t, Verdict) {});
 }
 
 std::string ArrowField::text(std::size_t row) const {

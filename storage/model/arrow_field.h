@@ -15,6 +15,9 @@ class ArrowField {
  public:
   /// Whether the other members may be used on an array of this type.
   static bool supports(const ArrowSchema& schema);
+  static bool holds_lists(const ArrowSchema& schema);
+  /// That of values(), or of a list's elements with its length where all lists have the same.
+  static DataType type_of(const ArrowSchema& schema);
 
   /// Row 0 is the array's row `skip`. `owner` keeps the array alive; the caller, the schema.
   ArrowField(const ArrowSchema& schema, const ArrowArray& array, std::size_t skip,
@@ -24,6 +27,12 @@ class ArrowField {
   /// Refused rows count from `first`.
   Column read(std::size_t first, std::size_t count, DataType type, const CastOptions& options,
               OnRefusal refuse) const;
+  bool holds_lists() const { return holds_lists(*schema_); }
+  /// Some rows as they are, for a field that holds no lists. Times out of reach are null.
+  Column values(std::size_t first, std::size_t count) const;
+  Lists lists(std::size_t first, std::size_t count) const {
+    return read_lists(start_ + first, count);
+  }
   /// A row as a message shows it.
   std::string text(std::size_t row) const;
 

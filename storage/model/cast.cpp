@@ -158,6 +158,8 @@ std::string_view describe(Verdict verdict) {
       return "more numbers than the declared length";
     case Verdict::null_element:
       return "a vector is null as a whole or not at all";
+    case Verdict::wrong_part_count:
+      return "the parts between its colons are not one for each declared number and string";
   }
   return {};
 }

@@ -36,6 +36,7 @@ enum class Verdict : std::uint8_t {
   too_short,
   too_long,
   null_element,
+  wrong_part_count,
 };
 
 /// The cause of a refusal and, where there is one, its remedy.
@@ -65,6 +66,9 @@ Column cast(const Column& column, DataType type, const CastOptions& options, OnR
 /// As cast, from text. A view without an address is null.
 Column cast_text(std::span<const std::string_view> cells, DataType type, const CastOptions& options,
                  OnRefusal refuse);
+
+/// Whether text without surrounding blanks is null in every type but STRING.
+bool means_null(std::string_view text, const CastOptions& options);
 
 /// Row i is the elements from offsets[i] to offsets[i + 1], less offsets[0].
 struct Lists {

@@ -140,12 +140,16 @@ Column parse_cells(Cells cells, DataType type, const CastOptions& options, OnRef
     const std::string_view text = trim(cells[row]);
     if (text.empty() || is_listed_null(text, options)) return Verdict::null;
     const Verdict verdict = parse(text, slot);
-    if (verdict == Verdict::ok || options.nulls) return verdict;
-    return is_one_of(text, null_words) ? Verdict::null : verdict;
+    return verdict != Verdict::ok && means_null(text, options) ? Verdict::null : verdict;
   });
 }
 
 }  // namespace
+
+bool means_null(std::string_view text, const CastOptions& options) {
+  return text.empty() ||
+         (options.nulls ? is_listed_null(text, options) : is_one_of(text, null_words));
+}
 
 Column cast_text(Cells cells, DataType type, const CastOptions& options, OnRefusal refuse) {
   const DecimalMark mark = options.decimal_mark;

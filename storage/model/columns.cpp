@@ -122,6 +122,11 @@ void ColumnBuilder::append_row(std::span<const std::byte> bytes) {
   ++size_;
 }
 
+std::span<const std::byte> ColumnBuilder::row(std::size_t at) const {
+  if (type_.kind != Kind::string) return {bytes_.data() + at * type_.width(), type_.width()};
+  return {bytes_.data() + offsets_[at], bytes_.data() + offsets_[at + 1]};
+}
+
 Column ColumnBuilder::view() const {
   return Column(type_, size_, Bytes(bytes_), Array<std::int64_t>(offsets_),
                 Array<std::uint8_t>(valid_));

@@ -50,6 +50,8 @@ class ColumnBuilder {
   }
   void append_row(std::span<const std::byte> bytes);
 
+  /// As row_bytes, valid until the next append.
+  std::span<const std::byte> row(std::size_t at) const;
   /// The rows so far, valid until the next append.
   Column view() const;
   /// Hands the rows over, and leaves the builder empty.

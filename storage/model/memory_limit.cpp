@@ -1,5 +1,6 @@
 #include "storage/model/memory_limit.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,8 +32,13 @@ std::size_t control_group_cap() {
 }  // namespace
 
 MemoryLimit::MemoryLimit() {
-  static const std::size_t available = std::min(
-      control_group_cap(), static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize()));
+  static const std::size_t available = [] {
+    rlimit private_memory{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_DATA, &private_memory);
+    return std::min<std::size_t>(
+        {control_group_cap(), private_memory.rlim_cur,
+         static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize())});
+  }();
   bytes_ = available / 2;
 }
 

@@ -14,10 +14,10 @@ inline std::size_t saturating_sum(std::size_t a, std::size_t b) {
   return a > SIZE_MAX - b ? SIZE_MAX : a + b;
 }
 
-/// The most memory that one result may take.
+/// The most memory that one result may take, and that imports and index builds work within.
 class MemoryLimit {
  public:
-  /// Half of physical memory, or of the control group's cap where that is lower.
+  /// Half of physical memory, or of the control group's cap or RLIMIT_DATA where that is lower.
   MemoryLimit();
   explicit MemoryLimit(std::size_t bytes) : bytes_(bytes) {}
 

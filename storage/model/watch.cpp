@@ -30,6 +30,20 @@ void Watch::check_now() {
   asked_ = Clock::now();
 }
 
+void Watch::tell(Progress progress) {
+  if (!interrupt_.progress || std::this_thread::get_id() != caller_) return;
+  const Clock::time_point now = Clock::now();
+  const bool starts = progress.stage != told_.stage || progress.rows < told_.rows;
+  if (starts) stage_start_ = now;
+  progress.seconds = std::chrono::duration<double>(now - stage_start_).count();
+  const bool ends = progress.fraction == 1 && told_.fraction != 1;
+  const std::chrono::duration<double> waited(progress.seconds - told_.seconds);
+  if (!starts && !ends && waited < between_questions) return;
+  told_ = progress;
+  const Watched unwatched(nullptr);
+  interrupt_.progress(progress);
+}
+
 Watched::Watched(Watch* watch, bool in_loops)
     : outer_(std::exchange(innermost, this)), watch_(watch), in_loops_(in_loops) {}
 
@@ -37,6 +51,16 @@ Watched::~Watched() { innermost = outer_; }
 
 void Watched::check() {
   if (innermost != nullptr && innermost->watch_ != nullptr) innermost->watch_->check();
+}
+
+void Watched::check_at_once() {
+  if (innermost != nullptr && innermost->watch_ != nullptr) innermost->watch_->check_at_once();
+}
+
+void Watched::tell(std::string_view stage, std::uint64_t rows, std::optional<double> fraction) {
+  if (innermost != nullptr && innermost->watch_ != nullptr) {
+    innermost->watch_->tell({stage, rows, fraction});
+  }
 }
 
 Watch* Watched::of_loops() {

@@ -1,4 +1,4 @@
-// How long work learns that it is to stop.
+// How long work learns that it is to stop, and tells how far it has come.
 #pragma once
 
 #include <hopyard/interrupt.h>
@@ -17,6 +17,13 @@ class Watch {
   void check() {
     if (interrupt_.timeout || interrupt_.should_stop) check_now();
   }
+  /// The same, however lately should_stop was asked.
+  void check_at_once() {
+    asked_ = {};
+    check();
+  }
+  /// Passes the progress on, if it is time to.
+  void tell(Progress progress);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -27,6 +34,8 @@ class Watch {
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point start_;
   Clock::time_point asked_;
+  Progress told_;
+  Clock::time_point stage_start_;
 };
 
 /// Puts a thread's work under a watch, or under none.
@@ -40,6 +49,9 @@ class Watched {
 
   /// Checks the calling thread's watch, if it has one.
   static void check();
+  static void check_at_once();
+  /// Tells the calling thread's watch, if it has one. A stage starts at 0 rows.
+  static void tell(std::string_view stage, std::uint64_t rows, std::optional<double> fraction);
   /// Null if the calling thread's loops are not to be stopped.
   static Watch* of_loops();
 

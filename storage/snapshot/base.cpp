@@ -64,6 +64,7 @@ SharedGeneration Base::open(std::uint64_t number, const Generation* known) const
   std::optional<Manifest> manifest = read_manifest(*generation->file);
   if (!manifest || generation->file->status().unlinked) return nullptr;
   generation->manifest = *std::move(manifest);
+  generation->limit = limit_;
   generation->share_tables(known);
   generation->map_tables();
   return generation;
@@ -76,6 +77,7 @@ std::shared_ptr<Generation> Base::prepare(const Catalog& catalog, Change& change
                                       previous != nullptr && previous->file ? previous->number : 0);
   auto generation =
       std::make_shared<Generation>(folder_, last + 1, std::nullopt, Manifest{catalog});
+  generation->limit = limit_;
   generation->share_tables(previous);
   generation->write_tables(change);
   for (const auto& edges : generation->graph.edges) edges->rows(false);

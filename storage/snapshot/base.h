@@ -12,9 +12,11 @@ namespace hopyard {
 
 class Base {
  public:
-  explicit Base(std::string folder) : folder_(std::move(folder)) {}
+  explicit Base(std::string folder, MemoryLimit limit = {})
+      : folder_(std::move(folder)), limit_(limit) {}
 
   const std::string& folder() const { return folder_; }
+  MemoryLimit limit() const { return limit_; }
 
   struct Latest {
     SharedGeneration generation;  ///< Null if there is no sound manifest.
@@ -44,6 +46,7 @@ class Base {
   std::string pending_path(std::uint64_t number) const;
 
   std::string folder_;
+  MemoryLimit limit_;
 };
 
 }  // namespace hopyard

@@ -73,7 +73,8 @@ void fill_folder(const std::string& path, FunctionRef<Catalog(Change&)> fill) {
 
 }  // namespace
 
-Folder::Folder(const std::string& path, bool create) : path_(absolute(path)) {
+Folder::Folder(const std::string& path, bool create, MemoryLimit limit)
+    : path_(absolute(path)), limit_(limit) {
   if (create && !File::open(path_ + marker_name)) initialise();
   require_format(path_);
 }
@@ -106,7 +107,7 @@ void Folder::create(const std::string& path, FunctionRef<Catalog(Change&)> fill)
 
 std::string Folder::store_path() const { return path_ + store_name; }
 
-Base Folder::base() const { return Base(path_ + base_name); }
+Base Folder::base() const { return Base(path_ + base_name, limit_); }
 
 ExclusiveLock Folder::enter() const { return ExclusiveLock::take(must_open(path_)); }
 

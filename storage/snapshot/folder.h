@@ -15,7 +15,7 @@ class Folder {
  public:
   /// Throws unless `path` is a database in a format that this version reads. With `create`, an
   /// absent path or an empty folder becomes an empty database first.
-  Folder(const std::string& path, bool create);
+  Folder(const std::string& path, bool create, MemoryLimit limit = {});
 
   const std::string& path() const { return path_; }
   std::string store_path() const;
@@ -34,6 +34,7 @@ class Folder {
   void initialise() const;
 
   std::string path_;
+  MemoryLimit limit_;
 };
 
 }  // namespace hopyard

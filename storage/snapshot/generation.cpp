@@ -77,7 +77,7 @@ void Generation::share_tables(const Generation* previous) {
 void Generation::map_tables() {
   load_tables(*this,
               [&](const std::string& name, const StoredTable& table, const RowLayout& layout) {
-                return map_table(folder + "/" + name, table, layout);
+                return map_table(folder + "/" + name, table, layout, limit);
               });
 }
 
@@ -91,7 +91,7 @@ void Generation::write_tables(Change& change) {
       write_table(folder + "/" + name, change, table, layout);
       written.push_back(table.serial);
     }
-    return map_table(folder + "/" + name, table, layout);
+    return map_table(folder + "/" + name, table, layout, limit);
   });
   if (!is_whole())
     fail(ErrorCode::storage, "the files just written to {} do not read back", folder);

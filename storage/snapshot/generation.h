@@ -20,6 +20,7 @@ struct Generation {
   Manifest manifest;
   /// A table whose files are missing or damaged is null.
   Graph graph;
+  MemoryLimit limit;  ///< For building its indexes.
 
   const Catalog& catalog() const { return manifest.catalog; }
   std::string tail_path() const;

@@ -2,6 +2,8 @@
 
 #include <hopyard/error.h>
 
+#include <deque>
+
 #include "storage/model/parallel.h"
 #include "storage/snapshot/array_file.h"
 #include "storage/snapshot/damage.h"
@@ -28,22 +30,23 @@ std::optional<std::vector<Bytes>> map_parts(const std::string& folder, const std
 
 }  // namespace
 
-std::vector<Bytes> IndexFiles::load(const std::string& name, std::size_t count, Build build) const {
+std::vector<Bytes> IndexFiles::load(const std::string& name, std::size_t count,
+                                    BuildIndex build) const {
   const std::string stem = folder_ + "/" + name;
-  std::optional<std::vector<Bytes>> built;
   try {
     if (auto kept = map_parts(folder_, stem, count)) return *std::move(kept);
     const ExclusiveLock lock = ExclusiveLock::take(File::create(stem + ".lock"));
     if (auto kept = map_parts(folder_, stem, count)) return *std::move(kept);
-    built = build();
-    parallel_for(count, 1, [&](std::size_t part, std::size_t) {
-      write_array(part_path(stem, part), (*built)[part]);
-    });
+    std::deque<ArrayWriter> parts;
+    while (parts.size() < count) parts.emplace_back(part_path(stem, parts.size()));
+    build({[&](std::size_t part, std::span<const std::byte> bytes) { parts[part].append(bytes); },
+           workspace_in(folder_, limit_)});
+    parallel_for(count, 1, [&](std::size_t part, std::size_t) { parts[part].finish(); });
     if (auto kept = map_parts(folder_, stem, count)) return *std::move(kept);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::storage) throw;
   }
-  return built ? *std::move(built) : build();
+  return build_privately(count, build);
 }
 
 }  // namespace hopyard

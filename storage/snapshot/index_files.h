@@ -8,11 +8,13 @@ namespace hopyard {
 /// folder cannot be written, an index stays in private memory.
 class IndexFiles final : public IndexStore {
  public:
-  explicit IndexFiles(std::string folder) : folder_(std::move(folder)) {}
-  std::vector<Bytes> load(const std::string& name, std::size_t count, Build build) const override;
+  IndexFiles(std::string folder, MemoryLimit limit) : folder_(std::move(folder)), limit_(limit) {}
+  std::vector<Bytes> load(const std::string& name, std::size_t count,
+                          BuildIndex build) const override;
 
  private:
   std::string folder_;
+  MemoryLimit limit_;
 };
 
 }  // namespace hopyard

@@ -7,6 +7,7 @@
 #include "storage/model/arrays.h"
 #include "storage/model/columns.h"
 #include "storage/model/parallel.h"
+#include "storage/model/watch.h"
 #include "storage/snapshot/array_file.h"
 #include "storage/snapshot/index_files.h"
 
@@ -56,7 +57,11 @@ class ColumnWriter {
  private:
   void catch_up_valid() {
     has_nulls_ = true;
-    valid_.append<std::uint8_t>(Buffer<std::uint8_t>(std::exchange(unwritten_valid_, 0), 1));
+    const Buffer<std::uint8_t> ones(std::min(unwritten_valid_, max_chunk_rows), 1);
+    for (std::size_t count = 0; unwritten_valid_ != 0; unwritten_valid_ -= count) {
+      count = std::min(unwritten_valid_, ones.size());
+      valid_.append(std::span(ones.data(), count));
+    }
   }
 
   ArrayWriter values_;
@@ -113,7 +118,16 @@ void write_table(const std::string& folder, Change& change, const StoredTable& t
     }
     std::optional<ArrayWriter> ids;
     if (table.has_gaps() && first == 0) ids.emplace(folder + "/ids");
+    std::uint64_t written = 0;
+    const auto tell = [&] {
+      Watched::check();
+      Watched::tell("storing", written,
+                    static_cast<double>(written) / static_cast<double>(table.rows));
+    };
+    tell();
     change.scan(table, layout, [&](const RowGroup& group) {
+      written += group.size();
+      tell();
       if (ids) ids->append<std::int64_t>(ids_of(group));
       parallel_for(ends.size() + columns.size(), 1, [&](std::size_t i, std::size_t) {
         if (i < columns.size()) {
@@ -131,7 +145,7 @@ void write_table(const std::string& folder, Change& change, const StoredTable& t
 }
 
 std::optional<TableArrays> map_table(const std::string& folder, const StoredTable& table,
-                                     const RowLayout& layout) {
+                                     const RowLayout& layout, MemoryLimit limit) {
   std::optional<std::vector<Column>> columns = map_columns(folder, layout, table.rows);
   if (!columns) return std::nullopt;
   TableArrays arrays{{.columns = *std::move(columns)}};
@@ -144,7 +158,7 @@ std::optional<TableArrays> map_table(const std::string& folder, const StoredTabl
       (table.has_gaps() && !map("/ids", arrays.rows.ids))) {
     return std::nullopt;
   }
-  arrays.indexes = std::make_shared<IndexFiles>(folder);
+  arrays.indexes = std::make_shared<IndexFiles>(folder, limit);
   return arrays;
 }
 

@@ -21,7 +21,7 @@ struct TableArrays {
 
 /// None if a file is missing or damaged. A table without rows needs no folder.
 std::optional<TableArrays> map_table(const std::string& folder, const StoredTable& table,
-                                     const RowLayout& layout);
+                                     const RowLayout& layout, MemoryLimit limit);
 /// In private memory, for where no file can be written.
 TableArrays read_table(Change& change, const StoredTable& table, const RowLayout& layout);
 

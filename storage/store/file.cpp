@@ -69,6 +69,21 @@ class HeldLocks {
 // From the start, so that a fork waits for every ChangeScope before it locks this.
 [[maybe_unused]] const HeldLocks& held_locks = HeldLocks::instance();
 
+class FileSpool final : public Spool {
+ public:
+  explicit FileSpool(const std::string& folder) : file_(File::temporary(folder)) {}
+
+  // The disk is not started on it: most spools are gone before they need to get there.
+  void append(std::span<const std::byte> bytes) override {
+    file_.write_at(std::exchange(size_, size_ + bytes.size()), bytes);
+  }
+  Bytes read() override { return file_.map(); }
+
+ private:
+  File file_;
+  std::uint64_t size_ = 0;
+};
+
 }  // namespace
 
 std::optional<File> File::open(const std::string& path) {
@@ -81,6 +96,14 @@ std::optional<File> File::open(const std::string& path) {
 File File::create(const std::string& path) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor < 0) fail_on("create", path);
+  return {descriptor, path};
+}
+
+File File::temporary(const std::string& folder) {
+  std::string path = folder + "/scratch-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) fail_on("create", path);
+  unlink(path.c_str());
   return {descriptor, path};
 }
 
@@ -190,6 +213,10 @@ ExclusiveLock::~ExclusiveLock() {
   // Closing is not enough while a child that is about to exec still has the descriptor.
   flock(file_.descriptor_, LOCK_UN);
   HeldLocks::instance().remove(file_.descriptor_);
+}
+
+Workspace workspace_in(const std::string& folder, MemoryLimit limit) {
+  return {limit, [folder] { return std::make_unique<FileSpool>(folder); }};
 }
 
 void make_folder(const std::string& path) {

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "storage/model/workspace.h"
+
 namespace hopyard {
 
 class File {
@@ -25,6 +27,8 @@ class File {
   static std::optional<File> open(const std::string& path);
   /// An empty file, for writing.
   static File create(const std::string& path);
+  /// An empty file in the folder that has no name, and so goes when it is closed and unmapped.
+  static File temporary(const std::string& folder);
   /// A file that is there, for writing in place.
   static File edit(const std::string& path);
 
@@ -73,6 +77,9 @@ class ExclusiveLock {
   explicit ExclusiveLock(File file);
   File file_;
 };
+
+/// Puts its spools into temporary files in the folder.
+Workspace workspace_in(const std::string& folder, MemoryLimit limit);
 
 /// With any missing parents, durably. Does nothing if the folder is there.
 void make_folder(const std::string& path);

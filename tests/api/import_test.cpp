@@ -9,9 +9,9 @@
 namespace hopyard {
 namespace {
 
-class Import : public testing::Test {
+class Imports : public testing::Test {
  protected:
-  Import() {
+  Imports() {
     db.execute(R"(CREATE NODE n (id STRING, age INT, city STRING, kind STRING LABEL);
                   CREATE EDGE e FROM n TO n (w FLOAT WEIGHT);
                   CREATE EDGE u FROM n TO n UNDIRECTED (note INT))");
@@ -29,7 +29,7 @@ class Import : public testing::Test {
   Database db = Database::open(folder / "db");
 };
 
-TEST_F(Import, AnExistingNodeHasTheGivenColumnsUpdatedAndKeepsTheOthers) {
+TEST_F(Imports, AnExistingNodeHasTheGivenColumnsUpdatedAndKeepsTheOthers) {
   const Snapshot before = db.snapshot();
   db.import_nodes("n", {{"id", {"c", "b"}}, {"city", {"Lima", "Oslo"}}});
   EXPECT_THAT(nodes("id"), ElementsAre("a", "b", "c"));
@@ -38,7 +38,7 @@ TEST_F(Import, AnExistingNodeHasTheGivenColumnsUpdatedAndKeepsTheOthers) {
   EXPECT_THAT(texts(before.get_nodes("n")["city"]), ElementsAre("null", "null"));
 }
 
-TEST_F(Import, UpdatesReachEveryChunkAndSurviveARebuild) {
+TEST_F(Imports, UpdatesReachEveryChunkAndSurviveARebuild) {
   db.execute("CREATE NODE big (id INT, v INT)");
   std::vector<std::int64_t> ids(140'000);
   std::iota(ids.begin(), ids.end(), 0);
@@ -52,7 +52,7 @@ TEST_F(Import, UpdatesReachEveryChunkAndSurviveARebuild) {
   EXPECT_EQ(integers(Database::open(folder / "db").snapshot().get_nodes("big")["v"]), ids);
 }
 
-TEST_F(Import, ARepeatedIdIsABadRowUnlessTheRowsAreEqual) {
+TEST_F(Imports, ARepeatedIdIsABadRowUnlessTheRowsAreEqual) {
   db.import_nodes("n", {{"id", {"c", "a", "c", "a"}}, {"age", {3, 4, 3, 4}}});
   EXPECT_THAT(nodes("age"), ElementsAre("4", "2", "3"));
   for (const char* id : {"a", "new"}) {
@@ -62,7 +62,7 @@ TEST_F(Import, ARepeatedIdIsABadRowUnlessTheRowsAreEqual) {
   EXPECT_THAT(nodes("age"), ElementsAre("4", "2", "3"));
 }
 
-TEST_F(Import, StringLabelsKeepTheirNumbersForLife) {
+TEST_F(Imports, StringLabelsKeepTheirNumbersForLife) {
   db.import_nodes("n", {{"id", {"a", "c"}}, {"kind", {"z", "x"}}});
   db.import_nodes("n", {{"id", {"d"}}});
   const Snapshot g = db.snapshot();
@@ -70,7 +70,7 @@ TEST_F(Import, StringLabelsKeepTheirNumbersForLife) {
   EXPECT_THAT(*g.get_nodes("n").labels(), ElementsAre(2, 1, 1, -1));
 }
 
-TEST_F(Import, ADanglingEdgeNamesItsPlaceAndLoadsNothing) {
+TEST_F(Imports, ADanglingEdgeNamesItsPlaceAndLoadsNothing) {
   const std::string file = folder.write("edges.csv", "src,dst\na,b\na,zz\n");
   const std::uint64_t version = db.snapshot().version();
   for (const char* part : {"edges.csv", "line 3", "zz"}) {
@@ -84,7 +84,7 @@ TEST_F(Import, ADanglingEdgeNamesItsPlaceAndLoadsNothing) {
   EXPECT_THAT(edges("u", "dst"), ElementsAre("b"));
 }
 
-TEST_F(Import, CreatesMissingEndsOnlyForRowsThatLoad) {
+TEST_F(Imports, CreatesMissingEndsOnlyForRowsThatLoad) {
   const std::string file = folder.write("edges.csv", "src,dst,w\np,q,1\nr,,1\ns,a,-1\nq,t,2\n");
   const ImportReport report =
       db.import_edges("e", file, {.on_missing = OnMissing::create, .on_error = OnError::skip});
@@ -94,7 +94,7 @@ TEST_F(Import, CreatesMissingEndsOnlyForRowsThatLoad) {
   EXPECT_THAT(edges("e", "dst"), ElementsAre("q", "t"));
 }
 
-TEST_F(Import, ARerunNeedsAModeAndEdgeIdsAreNeverReused) {
+TEST_F(Imports, ARerunNeedsAModeAndEdgeIdsAreNeverReused) {
   const Table table = {{"src", {"a", "b"}}, {"dst", {"b", "a"}}, {"w", {1, 2}}};
   db.import_edges("e", table);
   EXPECT_REFUSED(db.import_edges("e", table), ErrorCode::argument, "has 2 edges already");
@@ -107,7 +107,7 @@ TEST_F(Import, ARerunNeedsAModeAndEdgeIdsAreNeverReused) {
                  "edge_id 3");
 }
 
-TEST_F(Import, DuplicatesAreJudgedInEitherOrderWhenUndirected) {
+TEST_F(Imports, DuplicatesAreJudgedInEitherOrderWhenUndirected) {
   const Table table = {{"src", {"a", "a", "b"}}, {"dst", {"b", "a", "a"}}, {"note", {1, 2, 3}}};
   db.import_edges("u", table, {.duplicates = Duplicates::last});
   EXPECT_THAT(edges("u", "note"), ElementsAre("2", "3"));
@@ -117,7 +117,7 @@ TEST_F(Import, DuplicatesAreJudgedInEitherOrderWhenUndirected) {
   EXPECT_EQ(db.import_edges("u", table, again).rows_skipped, 3);
 }
 
-TEST_F(Import, RefusesWeightsAndIdsThatCannotBe) {
+TEST_F(Imports, RefusesWeightsAndIdsThatCannotBe) {
   for (const float weight : {-1.0F, INFINITY, NAN}) {
     EXPECT_REFUSED(
         db.import_edges("e", {{"src", {"a"}}, {"dst", {"b"}}, {"w", std::vector{weight}}}),
@@ -129,7 +129,7 @@ TEST_F(Import, RefusesWeightsAndIdsThatCannotBe) {
   EXPECT_REFUSED(db.import_nodes("nn", {{"id", {1}}}), ErrorCode::schema, "no node type");
 }
 
-TEST_F(Import, RefusesUnsoundDeclarations) {
+TEST_F(Imports, RefusesUnsoundDeclarations) {
   const auto refused = [&](const char* statement, const char* cause) {
     EXPECT_REFUSED(db.execute(statement), ErrorCode::schema, cause) << statement;
   };

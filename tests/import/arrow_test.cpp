@@ -155,9 +155,7 @@ TEST(ArrowStream, ColumnsShareItsMemoryAndOutliveIt) {
     const ArrowValues lists = values(arrow::fixed_size_list(arrow::float32(), 2), "[[1, 2]]");
     address = lists->data()->child_data[0]->buffers[1]->data();
     const Source source = stream(table({{"id", lists}}));
-    const ImportOptions options;
-    ImportReport report;
-    column = *RowReader(source, options, declared, 1, report).next()->columns[0];
+    column = *Reading(source, declared).reader.next()->columns[0];
   }
   EXPECT_EQ(column.bytes().data(), address);
   EXPECT_EQ(column.text(0), "[1, 2]");
@@ -182,9 +180,7 @@ TEST(ArrowExport, ArrowReadsEveryTypeWithItsNulls) {
                              {"floats", {Kind::float32, 2}},
                              {"halves", {Kind::half, 1}}};
   const Source source = stream(expected);
-  const ImportOptions options;
-  ImportReport report;
-  const RowBatch batch = *RowReader(source, options, declared, 1, report).next();
+  const RowBatch batch = *Reading(source, declared).reader.next();
   for (std::size_t first = 0; first <= 3; ++first) {
     Table ours;
     for (std::size_t i = 0; i < declared.size(); ++i) {

@@ -103,15 +103,14 @@ TEST_F(CsvRows, ARangeNamesTheCellAtFault) {
 
 TEST_F(CsvRows, TheImporterRejectsByLine) {
   const Source source = file("id,body\n1,\"a\nb\"\nshort\n\n2,zz\n");
-  const ImportOptions options{.on_error = OnError::skip};
-  ImportReport report;
-  RowReader reader(source, options, note, 1, report);
+  Reading reading(source, note, {.on_error = OnError::skip});
+  RowReader& reader = reading.reader;
   RowBatch batch = *reader.next();
   reader.skip(batch, 1, 1, "no such node");
   reader.reject(batch, 1, 0, "counted once");
   EXPECT_THAT(batch.rejected, ElementsAre(0, 1));
-  EXPECT_EQ(report.rows_skipped, 2);
-  EXPECT_EQ(report.reasons[1],
+  EXPECT_EQ(reading.report.rows_skipped, 2);
+  EXPECT_EQ(reading.report.reasons[1],
             path("t.csv") + " line 6, column \"body\", value \"zz\": no such node");
 }
 

@@ -9,8 +9,8 @@ namespace hopyard {
 Outcome read(const Source& source, const Declared& declared, const ImportOptions& options) {
   Outcome outcome;
   try {
-    RowReader reader(source, options, declared, declared[0].name == "src" ? 2 : 1, outcome.report);
-    while (const std::optional<RowBatch> batch = reader.next()) {
+    Reading reading(source, declared, options);
+    while (const std::optional<RowBatch> batch = reading.reader.next()) {
       for (std::size_t row = 0; row < batch->size; ++row) {
         if (batch->is_rejected(row)) continue;
         std::string cells;
@@ -20,6 +20,7 @@ Outcome read(const Source& source, const Declared& declared, const ImportOptions
         outcome.rows.push_back(cells.substr(1));
       }
     }
+    outcome.report = reading.report;
   } catch (const Error& failure) {
     outcome.error = failure.what();
   }

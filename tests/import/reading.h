@@ -22,6 +22,20 @@ inline constexpr DataType integer{Kind::int64}, single{Kind::float32}, real{Kind
 /// The columns of a type. The keys are `id`, or `src` and `dst`.
 using Declared = std::vector<ColumnDef>;
 
+/// A reader, with all that it borrows apart from the source.
+struct Reading {
+  Reading(const Source& given, const Declared& declared, ImportOptions chosen = {})
+      : source(given, {}),
+        options(std::move(chosen)),
+        wanted{declared, declared[0].name == "src" ? 2UZ : 1UZ} {}
+
+  OpenSource source;
+  ImportOptions options;
+  Wanted wanted;
+  ImportReport report;
+  RowReader reader{source, options, wanted, report};
+};
+
 struct Outcome {
   /// Cells joined by "|", with "null" for a null and "-" for a column that the source lacks.
   std::vector<std::string> rows;

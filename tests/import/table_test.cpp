@@ -46,9 +46,8 @@ TEST(Table, BatchesViewTheCallersMemory) {
   std::vector<std::int64_t> ids(150'000);
   std::iota(ids.begin(), ids.end(), 0);
   const Source source = {{"id", ids}};
-  const ImportOptions options;
-  ImportReport report;
-  RowReader reader(source, options, user, 1, report);
+  Reading reading(source, user);
+  RowReader& reader = reading.reader;
   std::size_t first = 0;
   while (std::optional<RowBatch> batch = reader.next()) {
     EXPECT_LE(batch->size, 65'536);
@@ -65,9 +64,8 @@ TEST(Table, LongStringsMakeSmallerBatches) {
   const std::string page(std::size_t{1} << 20, 'x');
   const Source source = {{"id", std::vector<std::string_view>(70, page)}};
   const Declared declared = {{"id", text}};
-  const ImportOptions options;
-  ImportReport report;
-  RowReader reader(source, options, declared, 1, report);
+  Reading reading(source, declared);
+  RowReader& reader = reading.reader;
   std::size_t total = 0;
   for (; const std::optional<RowBatch> batch = reader.next(); total += batch->size) {
     EXPECT_LE(batch->size, 64);

@@ -37,8 +37,8 @@ TEST(IndexFiles, BuildsOnceWhereItCanWriteAndEachTimeWhereItCannot) {
   const ScratchFolder folder;
   int builds = 0;
   const auto load = [&](const std::string& path) {
-    const auto build = [&] { return std::vector{Array(std::vector{++builds}).as<std::byte>()}; };
-    return IndexFiles(path).load("index", 1, build)[0].as<int>()[0];
+    const auto build = [&](const IndexOutput& out) { out.append(0, std::vector{++builds}); };
+    return IndexFiles(path, {}).load("index", 1, build)[0].as<int>()[0];
   };
   EXPECT_EQ(load(folder.path()), 1);
   EXPECT_EQ(load(folder.path()), 1);

@@ -18,19 +18,21 @@ struct QueryCommand {
 };
 
 struct ImportCommand {
-  struct Input {
-    bool edges = false;
-    std::string type;
-    std::string path;
-    ImportOptions options;
-  };
-
   std::string database;
-  std::vector<Input> inputs;
+  std::vector<Import> inputs;
+};
+
+struct GenerateCommand {
+  std::string database;
+  std::int64_t nodes = 100'000;
+  std::int64_t edges = 1'000'000;
+  std::uint32_t dim = 0;
+  std::uint64_t seed = 0;
 };
 
 void run_query(const QueryCommand& command);
 void run_import(const ImportCommand& command);
+void run_generate(const GenerateCommand& command);
 void run_check(const std::string& database);
 void run_backup(const std::string& database, const std::string& target);
 void run_compact(const std::string& database);

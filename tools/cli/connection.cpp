@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <hopyard/error.h>
 
+#include "tools/cli/progress_bar.h"
+
 namespace hopyard::cli {
 
 void Connection::open_for_reading() {
@@ -18,12 +20,16 @@ void Connection::run(std::string_view text) {
   }
   open_for_reading();
   Clock::time_point start = Clock::now();
+  ProgressBar bar(/*delay=*/0.25);
   const auto print = [&](const Result& result) {
+    bar.erase();
     print_result(result, settings(), start);
     start = Clock::now();
   };
   database_->execute(text, options_.params, options_.seed, print,
-                     {.timeout = settings().timeout, .should_stop = InterruptKey::pressed});
+                     {.timeout = settings().timeout,
+                      .should_stop = InterruptKey::pressed,
+                      .progress = bar.shower()});
 }
 
 void Connection::run_script(const std::function<void()>& script) const {

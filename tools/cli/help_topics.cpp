@@ -22,9 +22,10 @@ constexpr auto topics = std::to_array<Topic>({
     {"Statements", "IMPORT",
      "IMPORT NODES type FROM path [(option = value, ...)]\n"
      "IMPORT EDGES type FROM path [(option = value, ...)]",
-     "Loads CSV or Parquet from a file, folder or glob, all or nothing. The options are columns, "
-     "mode, duplicates, on_missing, on_error, time_format, format, header, delimiter, quote, "
-     "nulls, encoding and decimal.",
+     "Loads CSV, Parquet, Arrow or .npy from a file, folder or glob, all or nothing, and creates a "
+     "missing type. The options are columns, mode, duplicates, on_missing, on_error, where, "
+     "weight, label, time, undirected, src_type, dst_type, time_format, format, header, "
+     "delimiter, quote, nulls, encoding and decimal.",
      "IMPORT NODES user FROM 'users.csv';\n"
      "IMPORT EDGES buy FROM 'buys.csv'\n"
      "  (columns = {src: 'userId', dst: 'sku'}, mode = 'replace');"},

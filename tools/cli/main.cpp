@@ -82,6 +82,20 @@ ImportOptions& last_options(ImportCommand& command) {
   return command.inputs.back().options;
 }
 
+// Digits are a position, and nothing is no column.
+Value source_column(const std::string& text) {
+  if (const auto position = parse_number<std::int64_t>(text)) return *position;
+  return text.empty() ? Value() : text;
+}
+
+Import parse_input(Import::Of of, const std::string& text) {
+  auto [type, path] = split_at_equals(text);
+  const auto names = std::views::split(type, ':') | std::ranges::to<std::vector<std::string>>();
+  if (of == Import::Of::nodes || names.size() == 1) return {of, type, std::move(path)};
+  if (names.size() != 3) throw std::invalid_argument("expected TYPE=FILE or TYPE:SRC:DST=FILE");
+  return {of, names[0], std::move(path), {.src_type = names[1], .dst_type = names[2]}};
+}
+
 void add_import_options(CLI::App& app, ImportCommand& command) {
   struct Described {
     std::string name;
@@ -93,8 +107,9 @@ void add_import_options(CLI::App& app, ImportCommand& command) {
            {"duplicates", "keep|first|last", "Which edges with the same ends stay"},
            {"on_missing", "error|create|skip", "What to do with an end that is no node"},
            {"on_error", "error|skip", "What to do with a bad row"},
+           {"where", "CONDITION", "Which rows to load"},
            {"time_format", "FORMAT", "A strptime pattern, or s, ms, us or ns since 1970"},
-           {"format", "csv|parquet", "The file's format"},
+           {"format", "csv|parquet|arrow|npy", "The file's format"},
            {"delimiter", "CHAR", "What separates cells"},
            {"quote", "CHAR", "What quotes cells"},
            {"encoding", "NAME", "The text's encoding"},
@@ -118,28 +133,53 @@ void add_import_options(CLI::App& app, ImportCommand& command) {
            [&](const std::string& text) {
              for (const auto entry : std::views::split(text, ',')) {
                const auto [ours, theirs] = split_at_equals({entry.begin(), entry.end()});
-               const auto position = parse_number<std::int64_t>(theirs);
-               last_options(command).set("columns." + ours, position ? Value(*position) : theirs);
+               last_options(command).set("columns." + ours, source_column(theirs));
              }
            });
+  for (const std::string role : {"weight", "label", "time"}) {
+    add_flag(app, "--" + role, "COLUMN", "The " + role + " of a type that is created",
+             [&, role](const std::string& text) {
+               last_options(command).set(role, source_column(text));
+             });
+  }
+  add_flag(app, "--undirected", "", "Makes an edge type that is created undirected",
+           [&](const std::string& text) {
+             last_options(command).set("undirected", parse_parameter(text));
+           })
+      ->expected(0)
+      ->default_str("true");
 }
 
 void add_import(CLI::App& app, ImportCommand& command) {
-  CLI::App& load = *app.add_subcommand("import", "Load files into declared types");
+  CLI::App& load = *app.add_subcommand("import", "Load files, and create missing types from them");
   load.footer("Each option applies to the --nodes or --edges before it.");
   load.add_option("database", command.database, "The database's folder")->required();
-  for (const bool edges : {false, true}) {
-    add_flag(load, edges ? "--edges" : "--nodes", "TYPE=FILE", "A file, folder or glob to load",
-             [&command, edges](const std::string& text) {
-               auto [type, path] = split_at_equals(text);
-               command.inputs.push_back({edges, std::move(type), std::move(path)});
-             });
-  }
+  add_flag(load, "--nodes", "TYPE=FILE", "A file, folder or glob to load; - is standard input",
+           [&](const std::string& text) {
+             command.inputs.push_back(parse_input(Import::Of::nodes, text));
+           });
+  add_flag(load, "--edges", "TYPE[:SRC:DST]=FILE",
+           "The same for edges, with the types of their ends", [&](const std::string& text) {
+             command.inputs.push_back(parse_input(Import::Of::edges, text));
+           });
   add_import_options(load, command);
   load.callback([&] {
     if (command.inputs.empty()) throw CLI::RequiredError("--nodes or --edges");
     run_import(command);
   });
+}
+
+void add_generate(CLI::App& app, GenerateCommand& command) {
+  CLI::App& generate = *app.add_subcommand("generate", "Write a seeded synthetic graph");
+  generate.option_defaults()->always_capture_default();
+  generate.add_option("database", command.database, "A folder that is absent or empty")->required();
+  generate.add_option("--nodes", command.nodes, "How many nodes")
+      ->check(CLI::Range(1L, 4'294'967'294L));
+  generate.add_option("--edges", command.edges, "How many edges")->check(CLI::NonNegativeNumber);
+  generate.add_option("--dim", command.dim, "The length of each node's vector; 0 for none")
+      ->check(CLI::Range(0U, DataType::max_dim));
+  generate.add_option("--seed", command.seed, "The same seed gives the same graph");
+  generate.callback([&] { run_generate(command); });
 }
 
 void add_upkeep(CLI::App& app, std::string& database, std::string& target) {
@@ -170,6 +210,8 @@ int run(int argc, char** argv) {
   add_query(app, query);
   add_shell(app, shell);
   add_import(app, load);
+  GenerateCommand generate;
+  add_generate(app, generate);
   std::string database, target;
   add_upkeep(app, database, target);
   try {

@@ -75,6 +75,35 @@ Paths find_source(const plan::Chain& chain, const Backend& backend, const Parame
                  [&] { return Paths(source_level(source, backend, parameters)); });
 }
 
+void stream_rows(const std::shared_ptr<const plan::Chain>& chain,
+                 const std::shared_ptr<const Backend>& backend, std::uint64_t seed,
+                 const Paths& source, FunctionRef<void(const Table&)> use) {
+  const plan::Stage& stage = chain->stages[0];
+  const auto* values = std::get_if<plan::Values>(&stage.output.form);
+  if (chain->stages.size() != 1 || values == nullptr || values->best) {
+    return use(ChainRun(chain, backend, seed, source).table());
+  }
+  std::size_t row_bytes = 0;
+  for (const auto& column : values->columns) {
+    row_bytes += std::max(column.second.expression.type().width(), 32UZ);
+  }
+  const std::size_t piece_bytes = std::min(backend->limit().bytes() / 8, 32UZ << 20);
+  const std::size_t most_rows = std::max(piece_bytes / row_bytes, 1UZ);
+  std::vector<Named> aliases(chain->aliases.size());
+  Runner runner(*backend, seed, aliases);
+  const Runner::Steps steps = stage.steps;
+  runner.in_pieces(
+      runner.whole(source, steps.first(stage.split)), steps.subspan(stage.split),
+      [&](const Paths& paths) {
+        for (std::size_t first = 0; first == 0 || first < paths.count; first += most_rows) {
+          const std::unique_ptr<Sink> sink = Sink::make(*backend, *values);
+          blaming(stage.output.offset,
+                  [&] { sink->take(paths.part(first, std::min(most_rows, paths.count - first))); });
+          use(sink->finish());
+        }
+      });
+}
+
 ChainRun::ChainRun(std::shared_ptr<const plan::Chain> chain, std::shared_ptr<const Backend> backend,
                    std::uint64_t seed, Paths start, std::size_t first, Profile* profile)
     : chain_(std::move(chain)),

@@ -21,6 +21,12 @@ using AliasValue = std::variant<NodeSelection, EdgeSelection, SampledSubgraph, S
 /// The nodes or edges that a chain starts at. Nothing in them views the parameters.
 Paths find_source(const plan::Chain& chain, const Backend& backend, const Parameters& parameters);
 
+/// Gives the chain's rows in order, at least once: a piece at a time, unless they depend on all of
+/// its paths.
+void stream_rows(const std::shared_ptr<const plan::Chain>& chain,
+                 const std::shared_ptr<const Backend>& backend, std::uint64_t seed,
+                 const Paths& source, FunctionRef<void(const Table&)> use);
+
 /// One run of a chain. Immutable and thread-safe.
 class ChainRun {
  public:

@@ -4,31 +4,59 @@
 #include <optional>
 #include <string>
 
-#include "storage/commit/source/request.h"
-#include "storage/commit/source/row_reader.h"
+#include "storage/commit/source/column_mapping.h"
 
 namespace hopyard {
+
+/// Consecutive rows of a source, converted to the wanted types.
+struct RowBatch {
+  std::size_t size = 0;
+  /// One for each wanted column; absent where the source has no such column. The slots of nulls
+  /// hold what Column documents. They may view the caller's Table.
+  std::vector<std::optional<Column>> columns;
+  /// A byte per row, 1 where the row was rejected and its values mean nothing; empty if none was.
+  std::vector<std::uint8_t> rejected;
+  /// Whether the ids are only the numbers of a matrix's rows.
+  bool has_implied_ids = false;
+
+  bool is_rejected(std::size_t row) const { return !rejected.empty() && rejected[row] != 0; }
+};
+
+/// All the columns of one table, stream or file.
+struct Survey {
+  std::vector<std::string> names;  ///< Empty strings without a header.
+  Mapping mapping;
+  std::vector<Evidence> columns;
+};
 
 /// Told of each bad row in order, with a way to word it that is called only if someone will read
 /// it.
 using OnBadRow = FunctionRef<void(FunctionRef<std::string()> reason)>;
 
-/// The rows of one table, stream or file. It borrows its Request.
-class Batches {
+/// The rows of one table, stream or file. It borrows that, and its Request.
+class PartReader {
  public:
-  virtual ~Batches() = default;
+  virtual ~PartReader() = default;
   /// The next rows, or none at the end. A batch may be empty.
   virtual std::optional<RowBatch> next(OnBadRow bad_row) = 0;
   /// Where a row of the latest batch came from, such as "users.csv line 7".
   virtual std::string place(std::size_t row) = 0;
+  /// How much of it has been read, if that is known.
+  virtual std::optional<double> fraction() const = 0;
+  /// In place of reading the rows. Text is read to its end only if `is_thorough`.
+  virtual Survey survey(bool is_thorough) = 0;
 };
 
-/// Borrows the table.
-std::unique_ptr<Batches> read_table(const Table& table, const Request& request);
-/// Takes the stream over.
-std::unique_ptr<Batches> read_stream(ArrowArrayStream& stream, const Request& request);
-std::unique_ptr<Batches> read_parquet(const std::string& path, const Request& request);
+class PeekedStream;
+
+std::unique_ptr<PartReader> read_table(const Table& table, const Request& request);
+std::unique_ptr<PartReader> read_stream(PeekedStream& stream, const Request& request);
+/// Of Parquet or Arrow IPC.
+std::unique_ptr<PartReader> read_table_file(std::unique_ptr<TableFile> file,
+                                            const std::string& name, const Request& request);
+/// `is_alone` says that the import has no other file.
+std::unique_ptr<PartReader> read_npy(const InputFile& file, const Request& request, bool is_alone);
 /// Null if the file holds neither a header nor a row.
-std::unique_ptr<Batches> read_csv(const std::string& path, const Request& request);
+std::unique_ptr<PartReader> read_csv(const InputFile& input, const Request& request);
 
 }  // namespace hopyard

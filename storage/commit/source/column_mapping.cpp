@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "storage/commit/source/column_names.h"
 #include "storage/model/cast_number.h"
 #include "storage/model/fail.h"
 
@@ -11,44 +12,13 @@ namespace {
 
 constexpr std::size_t most_listed = 30;
 
-const SourceColumn* given(const Request& request, std::size_t column) {
-  const auto found = request.options.columns.find(request.wanted[column].name);
-  return found == request.options.columns.end() ? nullptr : &found->second;
-}
-
-// "FIRST:END", without END itself.
-std::optional<Positions> parse_range(std::string_view text) {
-  std::size_t first = 0;
-  std::size_t end = 0;
-  const auto colon = std::from_chars(text.begin(), text.end(), first);
-  if (colon.ec != std::errc() || colon.ptr == text.end() || *colon.ptr != ':') return std::nullopt;
-  const auto rest = std::from_chars(colon.ptr + 1, text.end(), end);
-  if (rest.ec != std::errc() || rest.ptr != text.end()) return std::nullopt;
-  return Positions{first, end - std::min(first, end)};
-}
-
-std::optional<Positions> given_positions(const Request& request, std::size_t column) {
-  const SourceColumn* source = given(request, column);
-  if (source == nullptr) return std::nullopt;
-  if (const auto* position = std::get_if<std::int64_t>(source)) {
-    return Positions{static_cast<std::size_t>(*position)};
-  }
-  const std::optional<Positions> range = parse_range(std::get<std::string>(*source));
-  const ColumnDef& wanted = request.wanted[column];
-  if (range && range->count != std::max(wanted.type.dim, 1U)) {
-    fail(ErrorCode::argument, "the range {} has {} columns, without its end, but {} is {}",
-         in_quotes(std::get<std::string>(*source)), range->count, in_quotes(wanted.name),
-         wanted.type.name());
-  }
-  return range;
-}
-
-bool is_alike(std::string_view a, std::string_view b) {
-  return equal_ignoring_case(trim(a), trim(b));
+// Whether the option `columns` says where it is.
+bool is_mapped(const Request& request, std::size_t column) {
+  return request.given(column) != nullptr && !request.leaves_out(request.columns[column].name);
 }
 
 bool is_sought(const Request& request, std::string_view name) {
-  for (std::size_t column = 0; column < request.wanted.size(); ++column) {
+  for (std::size_t column = 0; column < request.wanted.declared(); ++column) {
     if (name_sought(request, column) == name) return true;
   }
   return false;
@@ -59,10 +29,10 @@ std::optional<Positions> find_name(const Request& request, std::span<const std::
   const bool exact = std::ranges::find(names, name) != names.end();
   std::optional<Positions> found;
   for (std::size_t at = 0; at < names.size(); ++at) {
+    const bool is_it =
+        trim(names[at]).empty() ? position_named(name) == at : is_alike(names[at], name);
     // A column that is exactly another's is never loosely this one's.
-    if (exact ? names[at] != name : !is_alike(names[at], name) || is_sought(request, names[at])) {
-      continue;
-    }
+    if (exact ? names[at] != name : !is_it || is_sought(request, names[at])) continue;
     if (found) {
       fail(ErrorCode::data,
            "{}: the name {} is ambiguous, as column {} is {} and column {} is {}; give a position "
@@ -90,26 +60,90 @@ std::string list_names(std::span<const std::string> names) {
        width, width == 1 ? "" : "s", in_quotes(column.name));
 }
 
+// The keys that are neither mapped nor under their own names.
+std::array<bool, 2> missing_keys(const Request& request, std::span<const std::string> names) {
+  std::array<bool, 2> missing{};
+  for (std::size_t key = 0; key < request.keys; ++key) {
+    const auto is_it = [&](const std::string& name) {
+      return is_alike(name, request.columns[key].name);
+    };
+    missing[key] = request.given(key) == nullptr && std::ranges::none_of(names, is_it);
+  }
+  return missing;
+}
+
+KeyPositions guess_missing_keys(const Request& request, std::span<const std::string> names,
+                                bool is_header) {
+  const std::array<bool, 2> missing = missing_keys(request, names);
+  if (!missing[0] && !missing[1]) return {};
+  std::vector<bool> is_taken(names.size());
+  for (std::size_t column = 0; column < request.wanted.declared(); ++column) {
+    const std::optional<std::string_view> name = name_sought(request, column);
+    const Positions given = given_positions(request, column).value_or(Positions{0, 0});
+    // Columns that the source has declared were free when its keys were guessed.
+    if (request.wanted.is_undeclared && column >= request.keys && !is_mapped(request, column) &&
+        request.columns[column].role == Role::none) {
+      continue;
+    }
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      if (name ? is_alike(names[at], *name) : at - given.first < given.count) is_taken[at] = true;
+    }
+  }
+  std::vector<std::size_t> free;
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    if (!is_taken[at] && !is_alike(names[at], "edge_id")) free.push_back(at);
+  }
+  return guess_keys(request.wanted, names, free, missing, is_header);
+}
+
 }  // namespace
 
+std::optional<Positions> parse_range(std::string_view text) {
+  std::size_t first = 0;
+  std::size_t end = 0;
+  const auto colon = std::from_chars(text.begin(), text.end(), first);
+  if (colon.ec != std::errc() || colon.ptr == text.end() || *colon.ptr != ':') return std::nullopt;
+  const auto rest = std::from_chars(colon.ptr + 1, text.end(), end);
+  if (rest.ec != std::errc() || rest.ptr != text.end()) return std::nullopt;
+  return Positions{first, end - std::min(first, end)};
+}
+
+std::optional<Positions> given_positions(const Request& request, std::size_t column) {
+  const SourceColumn* source = request.given(column);
+  if (source == nullptr || std::holds_alternative<std::monostate>(*source)) return std::nullopt;
+  if (const auto* position = std::get_if<std::int64_t>(source)) {
+    return Positions{static_cast<std::size_t>(*position)};
+  }
+  const std::optional<Positions> range = parse_range(std::get<std::string>(*source));
+  const ColumnDef& wanted = request.columns[column];
+  if (range && range->count != std::max(wanted.type.dim, 1U)) {
+    fail(ErrorCode::argument, "the range {} has {} columns, without its end, but {} is {}",
+         in_quotes(std::get<std::string>(*source)), range->count, in_quotes(wanted.name),
+         wanted.type.name());
+  }
+  return range;
+}
+
 std::optional<std::string_view> name_sought(const Request& request, std::size_t column) {
-  const SourceColumn* source = given(request, column);
-  if (source == nullptr) return request.wanted[column].name;
-  if (given_positions(request, column)) return std::nullopt;
+  const SourceColumn* source = request.given(column);
+  if (source == nullptr) return request.columns[column].name;
+  if (!is_mapped(request, column) || given_positions(request, column)) return std::nullopt;
   return std::get<std::string>(*source);
 }
 
 Mapping map_by_name(const Request& request, std::span<const std::string> names,
                     std::string_view origin, std::string_view advice) {
+  const KeyPositions guessed = guess_missing_keys(request, names, /*is_header=*/true);
   Mapping mapping;
-  for (std::size_t column = 0; column < request.wanted.size(); ++column) {
+  for (std::size_t column = 0; column < request.columns.size(); ++column) {
     const std::optional<std::string_view> name = name_sought(request, column);
-    const std::optional<Positions> found =
+    std::optional<Positions> found =
         name ? find_name(request, names, *name, origin) : given_positions(request, column);
+    if (column < request.keys && guessed[column]) found = Positions{*guessed[column]};
     if (found && found->end() > names.size()) {
-      fail_too_narrow(request.wanted[column], names.size(), origin);
+      fail_too_narrow(request.columns[column], names.size(), origin);
     }
-    if (!found && given(request, column) != nullptr) {
+    if (!found && is_mapped(request, column)) {
       const std::vector<std::string_view> known(names.begin(), names.end());
       fail(ErrorCode::data, "{} has {}", origin, no_such("column", *name, known));
     }
@@ -124,15 +158,20 @@ Mapping map_by_name(const Request& request, std::span<const std::string> names,
 
 Mapping map_by_position(const Request& request, std::size_t width) {
   Mapping mapping;
-  for (std::size_t column = 0; column < request.wanted.size(); ++column) {
+  for (std::size_t column = 0; column < request.columns.size(); ++column) {
     mapping.push_back(given_positions(request, column));
   }
   const std::vector<std::size_t> taken = positions_used(mapping);
   std::size_t next = 0;
   for (std::size_t column = 0; column < mapping.size(); ++column) {
-    if (given(request, column) == nullptr) {
+    if (request.given(column) == nullptr) {
       while (std::ranges::binary_search(taken, next)) ++next;
-      mapping[column] = Positions{next};
+      if (const auto position = position_named(request.columns[column].name)) {
+        mapping[column] = Positions{std::min(*position, width)};
+      } else if (column <
+                 (request.wanted.is_undeclared ? request.keys : request.wanted.declared())) {
+        mapping[column] = Positions{next};
+      }
     }
     if (mapping[column]) next = mapping[column]->end();
     if (next > width) mapping[column].reset();
@@ -143,28 +182,36 @@ Mapping map_by_position(const Request& request, std::size_t width) {
 void require_complete(const Request& request, const Mapping& mapping, std::size_t width,
                       std::string_view origin) {
   for (std::size_t column = 0; column < mapping.size(); ++column) {
-    const bool is_given = given(request, column) != nullptr;
+    const bool is_given = is_mapped(request, column);
     if (mapping[column] || (!is_given && column >= request.keys)) continue;
     if (const auto name = name_sought(request, column); is_given && name) {
       fail(ErrorCode::data, "{} has no header, so the option columns needs a position, not {}",
            origin, in_quotes(*name));
     }
-    fail_too_narrow(request.wanted[column], width, origin);
+    fail_too_narrow(request.columns[column], width, origin);
   }
 }
 
 std::size_t count_matches(const Request& request, std::span<const std::string> names) {
+  const KeyPositions guessed = guess_missing_keys(request, names, /*is_header=*/false);
   std::size_t matches = 0;
-  for (std::size_t column = 0; column < request.wanted.size(); ++column) {
+  for (std::size_t column = 0; column < request.wanted.declared(); ++column) {
     const std::optional<std::string_view> name = name_sought(request, column);
-    if (!name) continue;
-    if (std::ranges::any_of(names, [&](const auto& other) { return is_alike(other, *name); })) {
+    const bool is_key = column < request.keys;
+    if (!name || (request.wanted.is_undeclared && !is_key && !is_mapped(request, column))) continue;
+    if ((is_key && guessed[column]) ||
+        std::ranges::any_of(names, [&](const auto& other) { return is_alike(other, *name); })) {
       ++matches;
-    } else if (column < request.keys) {
+    } else if (is_key) {
       return 0;
     }
   }
   return matches;
+}
+
+bool names_keys(const Request& request, std::span<const std::string> names) {
+  const KeyPositions guessed = guess_missing_keys(request, names, /*is_header=*/true);
+  return guessed[0] || guessed[1] || missing_keys(request, names) == std::array{false, false};
 }
 
 std::vector<std::size_t> positions_used(const Mapping& mapping) {

@@ -32,11 +32,19 @@ Mapping map_by_position(const Request& request, std::size_t width);
 void require_complete(const Request& request, const Mapping& mapping, std::size_t width,
                       std::string_view origin);
 
-/// The name that a wanted column is looked up by; none if it is mapped to positions.
+/// "FIRST:END", without END itself.
+std::optional<Positions> parse_range(std::string_view text);
+/// Those that the option `columns` gives a wanted column.
+std::optional<Positions> given_positions(const Request& request, std::size_t column);
+
+/// The name that a wanted column is looked up by; none if it is mapped to positions or left out.
 std::optional<std::string_view> name_sought(const Request& request, std::size_t column);
 
 /// How many wanted columns these names hold; 0 unless every key that is sought by name is one.
 std::size_t count_matches(const Request& request, std::span<const std::string> names);
+
+/// Whether map_by_name would find the keys.
+bool names_keys(const Request& request, std::span<const std::string> names);
 
 /// The positions that the mapping uses, rising.
 std::vector<std::size_t> positions_used(const Mapping& mapping);

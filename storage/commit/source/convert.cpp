@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "storage/model/cast_number.h"
+#include "storage/commit/source/column_names.h"
 #include "storage/model/columns.h"
 #include "storage/model/fail.h"
 
@@ -53,6 +53,28 @@ Column read_range(Positions range, std::size_t column, DataType type, std::size_
   });
 }
 
+// Marks the rows that fail the filter, and forgets their faults. A row whose condition cannot be
+// told stays, as a bad one.
+void apply_filter(const Wanted& wanted, Converted& rows) {
+  std::vector<InputRows> inputs;
+  for (const std::size_t column : wanted.filter_inputs) {
+    if (!rows.batch.columns[column]) {
+      fail(ErrorCode::data, "the option where reads the column {}, which the source lacks",
+           in_quotes(wanted.columns[column].name));
+    }
+    inputs.emplace_back(&*rows.batch.columns[column]);
+  }
+  Buffer<std::uint8_t> passes(rows.batch.size);
+  wanted.filter->test(inputs, passes);
+  for (const Fault& fault : rows.faults) {
+    if (std::ranges::contains(wanted.filter_inputs, fault.column)) passes[fault.row] = 1;
+  }
+  std::erase_if(rows.faults, [&](const Fault& fault) { return passes[fault.row] == 0; });
+  for (std::size_t row = 0; row < passes.size(); ++row) {
+    if (passes[row] == 0) mark_rejected(rows.batch, row);
+  }
+}
+
 }  // namespace
 
 Converted convert(const Request& request, const Mapping& mapping, std::size_t rows,
@@ -63,7 +85,7 @@ Converted convert(const Request& request, const Mapping& mapping, std::size_t ro
     std::optional<Column>& values = result.batch.columns.emplace_back();
     if (!mapping[column]) continue;
     const Positions from = *mapping[column];
-    const DataType type = request.wanted[column].type;
+    const DataType type = request.columns[column].type;
     if (from.count == 1) {
       values = read(from.first, type, [&](std::size_t row, Verdict verdict) {
         faults.push_back({row, column, from.first, verdict});
@@ -75,6 +97,7 @@ Converted convert(const Request& request, const Mapping& mapping, std::size_t ro
       values = read_range<float>(from, column, type, rows, read, faults);
     }
   }
+  if (request.wanted.filter && rows != 0) apply_filter(request.wanted, result);
   std::ranges::stable_sort(faults, {}, &Fault::row);
   faults.erase(std::ranges::unique(faults, {}, &Fault::row).begin(), faults.end());
   for (const Fault& fault : faults) mark_rejected(result.batch, fault.row);
@@ -94,11 +117,11 @@ std::string describe_value(std::string_view place, std::string_view column,
 
 std::string describe_fault(const Request& request, const Fault& fault, std::string_view place,
                            std::string_view source_name, std::string_view value) {
-  const ColumnDef& column = request.wanted[fault.column];
+  const ColumnDef& column = request.columns[fault.column];
   std::string label = fmt::format("{} ({}", in_quotes(column.name), column.type.name());
   if (source_name.empty()) {
     label += fmt::format(", from position {}", fault.position);
-  } else if (!equal_ignoring_case(trim(source_name), column.name)) {
+  } else if (!is_alike(source_name, column.name)) {
     label += ", from " + in_quotes(source_name);
   }
   return describe_value(place, label + ")", value, describe(fault.verdict));

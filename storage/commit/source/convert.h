@@ -1,7 +1,6 @@
 #pragma once
 
-#include "storage/commit/source/column_mapping.h"
-#include "storage/commit/source/row_reader.h"
+#include "storage/commit/source/batches.h"
 
 namespace hopyard {
 

@@ -8,10 +8,10 @@
 
 #include "storage/commit/source/batches.h"
 #include "storage/commit/source/convert.h"
-#include "storage/commit/source/csv_layout.h"
 #include "storage/commit/source/csv_records.h"
-#include "storage/commit/source/csv_text.h"
+#include "storage/commit/source/csv_survey.h"
 #include "storage/commit/source/files_module.h"
+#include "storage/commit/source/graph_learn.h"
 #include "storage/model/cast_number.h"
 #include "storage/model/fail.h"
 #include "storage/model/parallel.h"
@@ -20,9 +20,6 @@ namespace hopyard {
 namespace {
 
 constexpr std::size_t smallest_piece = std::size_t{4} << 10;
-constexpr std::size_t largest_piece = std::size_t{8} << 20;
-// The parser takes four bytes for each cell, used or not.
-constexpr std::size_t most_cells = std::size_t{8} << 20;
 constexpr std::size_t most_pieces_at_once = 16;
 
 struct Piece {
@@ -36,32 +33,18 @@ struct Piece {
   std::string_view text() const { return {bytes.data(), parsed}; }
 };
 
-// For text whose first record does not end.
-[[noreturn]] void fail_endless(const std::string& path, std::size_t line, std::string_view text) {
-  if (count_lines(text) == 0) {
-    fail(ErrorCode::limit, "{} line {} is longer than {} MiB", path, line,
-         CsvText::longest_record >> 20);
-  }
-  fail(ErrorCode::data,
-       "{} line {}: a quote is never closed in {}; if quotes are plain text here, set quote = ''",
-       path, line, in_quotes(text.substr(0, text.find_first_of("\r\n"))));
-}
-
-class CsvBatches final : public Batches {
+class CsvBatches final : public PartReader {
  public:
-  CsvBatches(std::string path, const Request& request, CsvText text, CsvLayout layout,
-             std::size_t line)
-      : path_(std::move(path)),
-        request_(request),
-        text_(std::move(text)),
-        layout_(std::move(layout)),
-        batch_rows_(std::clamp<std::size_t>(most_cells / width(), 1, request.batch_rows)),
-        line_(line) {
-    const std::string_view sample = text_.sample();
-    size_pieces(sample.size(), count_lines(sample));
+  CsvBatches(const InputFile& input, const Request& request, CsvFile file)
+      : input_(input), request_(request), file_(std::move(file)) {}
+
+  std::optional<double> fraction() const override { return file_.text.fraction(); }
+  Survey survey(bool is_thorough) override {
+    return survey_csv(std::move(file_), request_, is_thorough);
   }
 
   std::optional<RowBatch> next(OnBadRow bad_row) override {
+    if (!cast_) start();
     line_ += latest_.lines;
     if (const Array<char>& bytes = latest_.bytes; latest_.parsed < bytes.size()) {
       latest_ = parse(bytes.slice(latest_.parsed, bytes.size() - latest_.parsed));
@@ -91,24 +74,34 @@ class CsvBatches final : public Batches {
   std::size_t width() const { return layout_.names.size(); }
   std::string place_of(std::size_t line) const { return fmt::format("{} line {}", path_, line); }
 
+  void start() {
+    Conventions conventions = layout_.conventions;
+    if (conventions.are_wanting(request_.cast)) {
+      if (auto again = CsvFile::open(input_, request_))
+        conventions = settle_conventions(*std::move(again), request_);
+    }
+    cast_ = conventions.applied_to(request_.cast);
+    for (const auto& [column, evidence] : request_.wanted.guesses) {
+      const std::optional<Positions>& from = layout_.mapping[column];
+      if (from && from->count == 1) guesses_.emplace(from->first, &evidence);
+    }
+    const std::string_view sample = file_.text.sample();
+    size_pieces(sample.size(), count_lines(sample));
+  }
+
   // Aims a little low, as the rows past a batch's limit are parsed on one thread.
   void size_pieces(std::size_t bytes, std::size_t rows) {
     if (rows == 0) return;
-    piece_bytes_ = std::clamp(bytes * batch_rows_ / rows * 15 / 16, smallest_piece, largest_piece);
+    piece_bytes_ =
+        std::clamp(bytes * batch_rows_ / rows * 15 / 16, smallest_piece, request_.batch_bytes / 4);
   }
 
   void read_ahead() {
     ready_.resize(std::min<std::size_t>(4 * num_threads(), most_pieces_at_once));
     parallel_in_order(ready_.size(), 1, [&](std::size_t i, std::size_t, InTurn in_turn) {
       Array<char> bytes;
-      in_turn([&] { bytes = text_.take(piece_bytes_, layout_.dialect); });
-      if (bytes.empty()) return;
-      if (layout_.padded) {
-        const auto text = std::make_shared<std::string>(
-            without_padding({bytes.data(), bytes.size()}, layout_.dialect));
-        bytes = Array<char>(*text, text);
-      }
-      ready_[i] = parse(std::move(bytes));
+      in_turn([&] { bytes = file_.text.take(piece_bytes_, layout_.dialect); });
+      if (!bytes.empty()) ready_[i] = parse(file_.without_padding(std::move(bytes)));
     });
     size_pieces(ready_.back().parsed, ready_.back().rows.batch.size);
   }
@@ -121,11 +114,20 @@ class CsvBatches final : public Batches {
     piece.misshapen.assign(cells->misshapen().begin(), cells->misshapen().end());
     piece.stray_quote = has_stray_quote(piece.text(), layout_.dialect);
     Buffer<std::string_view> column(cells->rows());
-    piece.rows = convert(request_, layout_.mapping, cells->rows(),
-                         [&](std::size_t position, DataType type, OnRefusal refuse) {
-                           cells->column(position, column);
-                           return cast_text(column, type, layout_.cast, refuse);
-                         });
+    std::optional<JoinedCells> joined;
+    const auto read = [&](std::size_t position, DataType type, OnRefusal refuse) {
+      if (position == width()) {
+        Buffer<std::string_view> last(cells->rows());
+        cells->column(width() - 1, last);
+        joined.emplace(std::move(last), positions_used(layout_.mapping).back() + 1 - width());
+      }
+      position < width() ? cells->column(position, column) : joined->next(type, column, refuse);
+      for (auto [guess, end] = guesses_.equal_range(position); guess != end; ++guess) {
+        if (!guess->second->allows(column, request_.cast)) throw GuessFailed();
+      }
+      return cast_text(column, type, *cast_, refuse);
+    };
+    piece.rows = convert(request_, layout_.mapping, cells->rows(), read);
     return piece;
   }
 
@@ -173,7 +175,8 @@ class CsvBatches final : public Batches {
       // Skipping this would skip an unknown number of rows.
       if (stray && count_lines(record.text) > 1) fail_endless(path_, record.line, record.text);
       const bool bad = misshapen || stray || fault != nullptr;
-      const bool blank = (bad || lacks_key(row)) && is_blank_record(record.text, layout_.dialect);
+      const bool blank = (bad || lacks_key(row)) &&
+                         is_blank_record(record.text, layout_.dialect, layout_.quotes_all);
       if (!bad && !blank) return;
       if (!misshapen) mark_rejected(batch, row);
       if (blank || is_comment(record, misshapen, fault)) return;
@@ -199,8 +202,8 @@ class CsvBatches final : public Batches {
     const std::vector<std::string> cells =
         file_formats().split_record(record.text, layout_.dialect);
     if (fault != nullptr) {
-      return describe_fault(request_, *fault, place_of(record.line), layout_.names[fault->position],
-                            cells[fault->position]);
+      const std::size_t at = std::min(fault->position, width() - 1);
+      return describe_fault(request_, *fault, place_of(record.line), layout_.names[at], cells[at]);
     }
     return fmt::format("{}: expected {} cell{} separated by {}, but found {} in {}",
                        place_of(record.line), width(), width() == 1 ? "" : "s",
@@ -208,41 +211,26 @@ class CsvBatches final : public Batches {
                        in_quotes(trim(record.text)));
   }
 
-  std::string path_;
+  const InputFile& input_;
   const Request& request_;
-  CsvText text_;
-  CsvLayout layout_;
-  std::size_t batch_rows_;
-  std::size_t piece_bytes_ = largest_piece;
+  CsvFile file_;
+  const std::string& path_ = input_.name;
+  const CsvLayout& layout_ = file_.layout;
+  std::optional<CastOptions> cast_;                      // Once reading has started.
+  std::multimap<std::size_t, const Evidence*> guesses_;  // By position.
+  std::size_t batch_rows_ = file_.batch_rows(request_);
+  std::size_t piece_bytes_ = request_.batch_bytes / 4;
   std::deque<Piece> ready_;
   Piece latest_;
-  std::size_t line_;                    // Where latest_ starts.
+  std::size_t line_ = file_.line;       // Where latest_ starts.
   std::vector<std::size_t> row_lines_;  // Of latest_, once asked for.
 };
 
-// Python's names for encodings that iconv spells otherwise. UTF-8 needs no decoding.
-std::string iconv_name(const std::string& encoding) {
-  for (const std::string_view utf8 : {"utf-8", "utf8", "utf-8-sig"}) {
-    if (equal_ignoring_case(encoding, utf8)) return {};
-  }
-  return equal_ignoring_case(encoding, "latin-1") ? "latin1" : encoding;
-}
-
 }  // namespace
 
-std::unique_ptr<Batches> read_csv(const std::string& path, const Request& request) {
-  CsvText text(path, iconv_name(request.options.encoding.value_or("")));
-  for (std::size_t line = 1;;) {
-    const std::string_view sample = text.sample();
-    if (sample.empty()) return nullptr;
-    CsvLayout layout = find_layout(sample, line, path, request);
-    if (layout.names.empty() && layout.data_start == 0) fail_endless(path, line, sample);
-    line += count_lines(sample.substr(0, layout.data_start));
-    text.skip(layout.data_start);
-    if (!layout.names.empty()) {
-      return std::make_unique<CsvBatches>(path, request, std::move(text), std::move(layout), line);
-    }
-  }
+std::unique_ptr<PartReader> read_csv(const InputFile& input, const Request& request) {
+  std::optional<CsvFile> file = CsvFile::open(input, request);
+  return file ? std::make_unique<CsvBatches>(input, request, *std::move(file)) : nullptr;
 }
 
 }  // namespace hopyard

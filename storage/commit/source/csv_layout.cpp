@@ -1,5 +1,6 @@
 // Each likely delimiter splits the start of the file. One that reveals a row of the declared names
-// wins, and that row is the header. Failing that, the declared types decide.
+// wins, and that row is the header. Failing that, the declared types decide or, where there are
+// none, the shape of the rows.
 #include "storage/commit/source/csv_layout.h"
 
 #include <fmt/format.h>
@@ -7,7 +8,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "storage/commit/source/csv_sample.h"
+#include "storage/commit/source/csv_shape.h"
+#include "storage/commit/source/graph_learn.h"
 #include "storage/model/cast_number.h"
 #include "storage/model/fail.h"
 
@@ -46,6 +48,7 @@ class LayoutFinder {
 
   CsvLayout find() const {
     if (options_.header != false) {
+      if (std::optional<CsvLayout> layout = as_graph_learn()) return *std::move(layout);
       Header best;
       for (const CsvSample& sample : samples_) {
         Header header = find_header(sample);
@@ -65,13 +68,30 @@ class LayoutFinder {
       }
       return without_header(sample);
     }
-    if (options_.header ? *options_.header : starts_with_header(sample, *rows[0])) {
-      return with_header(sample, rows[0] - sample.rows.data(), rows[0]->cells);
+    const SampleRow* full = request_.wanted.is_undeclared ? first_full_row(sample) : nullptr;
+    const SampleRow& first = full != nullptr ? *full : *rows[0];
+    if (options_.header ? *options_.header : starts_with_header(sample, first)) {
+      return with_header(sample, &first - sample.rows.data(), first.cells);
     }
     return without_header(sample);
   }
 
  private:
+  std::optional<CsvLayout> as_graph_learn() const {
+    const auto sample =
+        std::ranges::find(samples_, '\t', [](auto& own) { return own.dialect.delimiter; });
+    if (sample == samples_.end() || sample->rows.empty()) return std::nullopt;
+    const SampleRow& header = sample->rows[0];
+    std::optional<Mapping> mapping =
+        map_graph_learn(request_, header.cells, sample->rows.back().cells, path_);
+    if (!mapping) return std::nullopt;
+    return CsvLayout{
+        .dialect = {'\t', options_.quote.value_or('\0')},
+        .names = header.cells,
+        .mapping = *std::move(mapping),
+        .data_start = static_cast<std::size_t>(header.record.text.end() - start_.begin())};
+  }
+
   Header find_header(const CsvSample& sample) const {
     Header best;
     std::size_t titles = 0;
@@ -122,11 +142,12 @@ class LayoutFinder {
 
   // How many of the first rows would be good data, and how many at least have the usual width.
   std::pair<std::size_t, std::size_t> merit_as_data(const CsvSample& sample) const {
+    if (request_.wanted.is_undeclared) return merit_by_shape(sample, request_.cast);
     const std::size_t width = sample.usual_width();
     const Mapping mapping = map_by_position(request_, width);
     const bool names_with_spaces = sample.padded && request_.keys == 1 &&
-                                   request_.wanted[0].type.kind == Kind::string &&
-                                   options_.columns.empty() && width > request_.wanted.size();
+                                   request_.columns[0].type.kind == Kind::string &&
+                                   options_.columns.empty() && width > request_.wanted.declared();
     if (width < 2 || names_with_spaces) return {};
     std::pair<std::size_t, std::size_t> merit;
     for (const SampleRow* row : sample.plain_rows()) {
@@ -142,8 +163,10 @@ class LayoutFinder {
     const CsvSample* rival = nullptr;
     std::pair<std::size_t, std::size_t> best_merit;
     for (const CsvSample& sample : samples_) {
-      if (sample.padded && best_merit.first > 0) continue;
       const auto merit = merit_as_data(sample);
+      // Without types, only more rows of one width speak for spaces.
+      const std::size_t enough = request_.wanted.is_undeclared ? std::max(merit.first, 1UZ) : 1;
+      if (sample.padded && best_merit.first >= enough) continue;
       if (merit == best_merit && merit.first > 0) rival = &sample;
       if (merit > best_merit)
         std::tie(best, rival, best_merit) = std::tuple(&sample, nullptr, merit);
@@ -159,26 +182,33 @@ class LayoutFinder {
   // Judges a first row that lacks the declared names.
   bool starts_with_header(const CsvSample& sample, const SampleRow& row) const {
     bool keys_named = false;
-    for (std::size_t column = 0; column < request_.wanted.size(); ++column) {
+    for (std::size_t column = 0; column < request_.columns.size(); ++column) {
       if (!name_sought(request_, column)) continue;
-      if (options_.columns.contains(request_.wanted[column].name)) fail_for_names(sample, row);
+      if (request_.given(column) != nullptr) fail_for_names(sample, row);
       keys_named |= column < request_.keys;
+    }
+    if (request_.wanted.is_undeclared) {
+      const std::optional<bool> is_header = stands_out(sample, row, request_.cast);
+      return is_header ? *is_header : fail_header_or_row(row);
     }
     const Fit fit(request_, map_by_position(request_, row.cells.size()), row.cells);
     if (fit.good_keys > 0 || (fit.good > 0 && fit.bad_keys == 0)) return false;
-    if (keys_named) fail_for_names(sample, row);
-    if (fit.good == 0 && fit.bad_keys == request_.keys) return true;
+    if (keys_named &&
+        !(row.cells.size() == sample.usual_width() && names_keys(request_, row.cells))) {
+      fail_for_names(sample, row);
+    }
+    return (fit.good == 0 && fit.bad_keys == request_.keys) || fail_header_or_row(row);
+  }
+
+  [[noreturn]] bool fail_header_or_row(const SampleRow& row) const {
     fail(ErrorCode::data, "{} line {}: {} may be a header or a row; set the option header", path_,
          row.record.line, in_quotes(trim(row.record.text)));
   }
 
   // Lists the likeliest header's names: those of the first full row, under any titles.
   [[noreturn]] void fail_for_names(const CsvSample& sample, const SampleRow& first) const {
-    const std::vector<const SampleRow*> rows = sample.plain_rows();
-    const auto full = std::ranges::find_if(rows, [&, width = sample.usual_width()](auto* row) {
-      return row->cells.size() == width && 2 * count_filled(*row) > width;
-    });
-    const SampleRow& row = full == rows.end() ? first : **full;
+    const SampleRow* full = first_full_row(sample);
+    const SampleRow& row = full == nullptr ? first : *full;
     if (&row != &first &&
         Fit(request_, map_by_position(request_, row.cells.size()), row.cells).good_keys > 0) {
       fail(
@@ -193,8 +223,14 @@ class LayoutFinder {
          "{} names the columns, but the rows below it have another number of cells", origin);
   }
 
-  static std::size_t count_filled(const SampleRow& row) {
-    return std::ranges::count_if(row.cells, [](const auto& cell) { return !trim(cell).empty(); });
+  void find_conventions(CsvLayout& layout, std::vector<const SampleRow*> rows) const {
+    std::erase_if(rows, [&](auto* row) { return row->cells.size() != layout.names.size(); });
+    std::vector<std::string_view> cells(rows.size());
+    layout.conventions.add(request_, layout.mapping, layout.names.size(), [&](std::size_t at) {
+      std::ranges::transform(rows, cells.begin(),
+                             [&](auto* row) { return std::string_view(row->cells[at]); });
+      return std::span<const std::string_view>(cells);
+    });
   }
 
   CsvLayout with_header(const CsvSample& sample, std::size_t at,
@@ -207,8 +243,8 @@ class LayoutFinder {
     layout.mapping = map_by_name(request_, names, path_);
     layout.names = std::move(names);
     layout.data_start = header.record.text.end() - start_.begin();
-    layout.cast =
-        conventions_of(request_, layout.mapping, layout.names.size(), sample.plain_rows(at + 1));
+    layout.quotes_all = sample.quotes_all;
+    find_conventions(layout, sample.plain_rows(at + 1));
     for (const SampleRow& row : std::span(sample.rows).first(at)) {
       if (options_.header || row.has_hash() || !could_be_data(layout, row)) continue;
       fail(ErrorCode::data,
@@ -228,7 +264,8 @@ class LayoutFinder {
                      .names = std::vector<std::string>(width),
                      .mapping = map_by_position(request_, width)};
     require_complete(request_, layout.mapping, width, path_);
-    layout.cast = conventions_of(request_, layout.mapping, width, rows);
+    layout.quotes_all = sample.quotes_all;
+    find_conventions(layout, rows);
     layout.data_start = sample.rows[0].record.text.begin() - start_.begin();
     for (const SampleRow& row : sample.rows) {
       // A first cell such as #python is data where text may stand.
@@ -243,9 +280,10 @@ class LayoutFinder {
   // A title fills one cell; a row has its keys, and converts.
   bool could_be_data(const CsvLayout& layout, const SampleRow& row) const {
     if (row.cells.size() != layout.names.size()) return false;
+    if (request_.wanted.is_undeclared) return row.count_filled() >= std::min(2UZ, row.cells.size());
     const Fit fit(request_, layout.mapping, row.cells);
     if (fit.good > 0 && (fit.bad_keys == 0 || row.has_hash())) return true;
-    return fit.bad == 0 && count_filled(row) >= std::min<std::size_t>(2, row.cells.size());
+    return fit.bad == 0 && row.count_filled() >= std::min<std::size_t>(2, row.cells.size());
   }
 
   // As in "id, name, city".
@@ -267,7 +305,8 @@ CsvLayout find_layout(std::string_view start, std::size_t line, const std::strin
                       const Request& request) {
   if (start.substr(0, start.find_first_of("\r\n")).contains('\0')) {
     fail(ErrorCode::data,
-         "{} is neither Parquet nor UTF-8 text; if it is text, set the option encoding, such as "
+         "{} is neither UTF-8 text, Parquet, Arrow nor .npy; if it is text, set the option "
+         "encoding, such as "
          "'utf-16le'",
          path);
   }

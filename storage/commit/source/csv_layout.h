@@ -1,6 +1,6 @@
 #pragma once
 
-#include "storage/commit/source/column_mapping.h"
+#include "storage/commit/source/conventions.h"
 #include "storage/files/file_formats.h"
 
 namespace hopyard {
@@ -10,8 +10,10 @@ struct CsvLayout {
   bool padded = false;  ///< Whether the blanks before a cell are no part of it.
   /// One for each column; empty strings without a header.
   std::vector<std::string> names;
+  /// Positions past the names are the parts of the last cell, in Graph-Learn's files.
   Mapping mapping;
-  CastOptions cast;
+  Conventions conventions;
+  bool quotes_all = false;
   std::size_t data_start = 0;  ///< The bytes of titles, comments and header.
 };
 

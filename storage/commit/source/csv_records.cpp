@@ -61,9 +61,10 @@ std::vector<Record> list_records(std::string_view text, CsvDialect dialect, std:
   return records;
 }
 
-bool is_blank_record(std::string_view record, CsvDialect dialect) {
-  return std::ranges::all_of(
-      record, [&](char c) { return is_blank(c) || c == dialect.delimiter || c == dialect.quote; });
+bool is_blank_record(std::string_view record, CsvDialect dialect, bool quotes_all) {
+  return std::ranges::all_of(record, [&](char c) {
+    return is_blank(c) || c == dialect.delimiter || (quotes_all && c == dialect.quote);
+  });
 }
 
 bool is_comment_record(std::string_view record) {

@@ -21,8 +21,9 @@ std::size_t count_lines(std::string_view text);
 std::vector<Record> list_records(std::string_view text, CsvDialect dialect, std::size_t line,
                                  std::size_t most = SIZE_MAX);
 
-/// Whether a record has only blanks, delimiters and quotes, as a spreadsheet saves an empty row.
-bool is_blank_record(std::string_view record, CsvDialect dialect);
+/// Whether a record has only blanks and delimiters, as a spreadsheet saves an empty row. Quotes
+/// make it a row of empty strings, unless the file quotes every cell.
+bool is_blank_record(std::string_view record, CsvDialect dialect, bool quotes_all);
 
 /// Whether a record starts with a # that stands alone, unlike those of #python and #N/A.
 bool is_comment_record(std::string_view record);

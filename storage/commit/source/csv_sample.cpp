@@ -5,7 +5,6 @@
 
 #include "storage/commit/source/files_module.h"
 #include "storage/model/cast_number.h"
-#include "storage/model/cast_time.h"
 
 namespace hopyard {
 namespace {
@@ -18,28 +17,18 @@ Verdict judge(std::string_view cell, DataType type, const CastOptions& options) 
   return cast_text({&cell, 1}, type, options, refuse).is_null(0) ? verdict : Verdict::ok;
 }
 
-// A convention that some values show and none contradicts.
-template <class T>
-class Agreement {
- public:
-  void add(T shown) {
-    if (shown == T::unknown) return;
-    contradicted_ |= value_ != T::unknown && value_ != shown;
-    value_ = shown;
-  }
-  T value() const { return contradicted_ ? T::unknown : value_; }
-
- private:
-  T value_ = T::unknown;
-  bool contradicted_ = false;
-};
-
 }  // namespace
+
+std::size_t SampleRow::count_filled() const {
+  return std::ranges::count_if(cells, [](const auto& cell) { return !trim(cell).empty(); });
+}
 
 CsvSample::CsvSample(std::string_view text, std::size_t first_line, CsvDialect dialect, bool padded)
     : dialect(dialect), padded(padded), end(text.data()) {
   for (const Record& record : list_records(text, dialect, first_line, most_rows)) {
-    if (!is_blank_record(record.text, dialect)) rows.push_back({record, split(record.text)});
+    if (rows.empty()) quotes_all = record.text.starts_with(dialect.quote);
+    if (!is_blank_record(record.text, dialect, quotes_all))
+      rows.push_back({record, split(record.text)});
     end = record.text.end();
   }
   while (end != text.end() && (*end == '\n' || *end == '\r')) ++end;
@@ -68,9 +57,9 @@ std::size_t CsvSample::usual_width() const {
 }
 
 Fit::Fit(const Request& request, const Mapping& mapping, std::span<const std::string> cells) {
-  for (std::size_t column = 0; column < mapping.size(); ++column) {
+  for (std::size_t column = 0; column < request.wanted.declared(); ++column) {
     const std::optional<Positions>& from = mapping[column];
-    const DataType type = request.wanted[column].type;
+    const DataType type = request.columns[column].type;
     if (!from || from->first >= cells.size() || type.kind == Kind::string) continue;
     const Verdict verdict =
         judge(cells[from->first], from->count > 1 ? DataType{Kind::float64} : type, request.cast);
@@ -82,28 +71,6 @@ Fit::Fit(const Request& request, const Mapping& mapping, std::span<const std::st
     ++(is_data ? good : bad);
     if (column < request.keys) ++(is_data ? good_keys : bad_keys);
   }
-}
-
-CastOptions conventions_of(const Request& request, const Mapping& mapping, std::size_t width,
-                           std::span<const SampleRow* const> rows) {
-  Agreement<DecimalMark> mark;
-  Agreement<DateOrder> order;
-  for (const SampleRow* row : rows) {
-    if (row->cells.size() != width) continue;
-    for (std::size_t column = 0; column < mapping.size(); ++column) {
-      const std::optional<Positions>& from = mapping[column];
-      const DataType type = request.wanted[column].type;
-      for (std::size_t i = 0; from && i < from->count; ++i) {
-        const std::string_view cell = trim(row->cells[from->first + i]);
-        if (type.is_number() || from->count > 1) mark.add(decimal_mark_shown(cell));
-        if (type.kind == Kind::timestamp) order.add(date_order_shown(cell));
-      }
-    }
-  }
-  CastOptions options = request.cast;
-  if (options.decimal_mark == DecimalMark::unknown) options.decimal_mark = mark.value();
-  options.date_order = order.value();
-  return options;
 }
 
 }  // namespace hopyard

@@ -11,6 +11,7 @@ struct SampleRow {
 
   /// Whether it may be a comment.
   bool has_hash() const { return record.text.starts_with('#'); }
+  std::size_t count_filled() const;
 };
 
 /// The first rows of a file that are not blank, as one delimiter would split them.
@@ -26,7 +27,8 @@ struct CsvSample {
   CsvDialect dialect;
   bool padded;  ///< Whether the blanks before a cell are no part of it.
   std::vector<SampleRow> rows;
-  const char* end;  ///< Of the text that was looked at.
+  bool quotes_all = false;  ///< Whether the first row starts with a quote.
+  const char* end;          ///< Of the text that was looked at.
 };
 
 /// How a row would fare as data. Any text is a STRING, so only cells of other types tell.
@@ -38,9 +40,5 @@ struct Fit {
   std::size_t good_keys = 0;
   std::size_t bad_keys = 0;
 };
-
-/// The request's options, with the decimal mark and date order that the rows agree on.
-CastOptions conventions_of(const Request& request, const Mapping& mapping, std::size_t width,
-                           std::span<const SampleRow* const> rows);
 
 }  // namespace hopyard

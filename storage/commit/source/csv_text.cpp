@@ -11,8 +11,8 @@ constexpr std::size_t sample_lines = 8;
 
 }  // namespace
 
-CsvText::CsvText(const std::string& path, const std::string& encoding)
-    : stream_(file_formats().open_text(path, encoding)) {}
+CsvText::CsvText(const InputFile& file, const std::string& encoding)
+    : stream_(file_formats().open_text(file, encoding)) {}
 
 std::string_view CsvText::sample() {
   for (std::size_t bytes = sample_bytes;; bytes *= 2) {

@@ -14,7 +14,10 @@ class CsvText {
  public:
   static constexpr std::size_t longest_record = std::size_t{64} << 20;
 
-  CsvText(const std::string& path, const std::string& encoding);
+  CsvText(const InputFile& file, const std::string& encoding);
+
+  /// How much of the file has been read.
+  double fraction() const { return stream_ ? stream_->fraction() : 1; }
 
   /// The start of what is left: enough to tell the layout. Valid until the next call.
   std::string_view sample();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "storage/commit/source/pipe.h"
 #include "storage/model/fail.h"
 
 namespace hopyard {
@@ -55,9 +56,12 @@ std::vector<std::string> list_files(const Files& files) {
   if (files.paths.empty()) fail(ErrorCode::argument, "the list of files to import is empty");
   std::vector<std::string> all;
   for (const std::string& path : files.paths) {
+    if (is_pipe(path)) {
+      all.push_back(path);
+      continue;
+    }
     try {
       for (std::string& file : files_at(path)) {
-        // The start of a file is read more than once.
         if (!fs::is_regular_file(file)) fail(ErrorCode::storage, "{} is not a regular file", file);
         all.push_back(std::move(file));
       }

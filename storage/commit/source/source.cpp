@@ -1,6 +1,7 @@
 // Implements hopyard/import.h.
 #include <hopyard/import.h>
 
+#include "storage/commit/source/request.h"
 #include "storage/model/arrow_stream.h"
 #include "storage/model/fail.h"
 
@@ -38,6 +39,7 @@ std::vector<std::string> texts(std::string_view name, const Value& value) {
 }
 
 SourceColumn source_column(std::string_view name, const Value& value) {
+  if (std::holds_alternative<std::monostate>(value)) return std::monostate();
   if (const auto* position = std::get_if<std::int64_t>(&value)) return *position;
   return require<std::string>(name, value, "a name, a position or a range such as '1:65'");
 }
@@ -75,7 +77,8 @@ void ImportOptions::set(std::string_view name, const Value& value) {
   } else if (name == "time_format") {
     time_format = text(name, value);
   } else if (name == "format") {
-    format = choose<std::string>(name, text(name, value), {{"csv", "csv"}, {"parquet", "parquet"}});
+    parse_format(text(name, value));
+    format = text(name, value);
   } else if (name == "header") {
     header = require<bool>(name, value, "true or false");
   } else if (name == "delimiter") {
@@ -88,10 +91,19 @@ void ImportOptions::set(std::string_view name, const Value& value) {
     encoding = text(name, value);
   } else if (name == "decimal") {
     decimal = choose<char>("decimal mark", text(name, value), {{".", '.'}, {",", ','}});
+  } else if (name == "where") {
+    where = text(name, value);
+  } else if (name == "weight" || name == "label" || name == "time") {
+    (name == "weight" ? weight : name == "label" ? label : time) = source_column(name, value);
+  } else if (name == "undirected") {
+    undirected = require<bool>(name, value, "true or false");
+  } else if (name == "src_type" || name == "dst_type") {
+    (name == "src_type" ? src_type : dst_type) = text(name, value);
   } else {
     const std::vector<std::string_view> known = {
         "columns", "mode",      "duplicates", "on_missing", "on_error", "time_format", "format",
-        "header",  "delimiter", "quote",      "nulls",      "encoding", "decimal"};
+        "header",  "delimiter", "quote",      "nulls",      "encoding", "decimal",     "where",
+        "weight",  "label",     "time",       "undirected", "src_type", "dst_type"};
     throw Error(ErrorCode::argument, no_such("import option", name, known));
   }
 }
