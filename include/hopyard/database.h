@@ -73,7 +73,8 @@ class Database {
                             const ImportOptions& options = {}, const Interrupt& interrupt = {});
   ImportReport import_edges(std::string_view type, const Source& source,
                             const ImportOptions& options = {}, const Interrupt& interrupt = {});
-  /// Runs the imports in order as one commit. Edges join those of an earlier one without a mode.
+  /// Runs the imports in order as one commit. Only the first for an edge type has a mode: the
+  /// others append.
   std::vector<ImportReport> import_all(std::span<const Import> imports,
                                        const Interrupt& interrupt = {});
 

@@ -111,6 +111,8 @@ struct ImportReport {
   std::vector<std::string> reasons;
   /// The CREATE statement of each type that was missing.
   std::vector<std::string> created;
+  /// Which columns were taken for keys under other names, and which were ignored.
+  std::vector<std::string> notes;
 };
 
 }  // namespace hopyard

@@ -85,6 +85,7 @@ void bind_result(nb::module_& module) {
       .def_ro("nodes_created", &ImportReport::nodes_created, "By on_missing='create'.")
       .def_ro("reasons", &ImportReport::reasons, "The place and cause of the first skipped rows.")
       .def_ro("created", &ImportReport::created, "The CREATE statement of each missing type.")
+      .def_ro("notes", &ImportReport::notes, "The columns that were taken for keys, or ignored.")
       .def("__repr__", [](const ImportReport& report) {
         return nb::str(
                    "ImportReport(rows_loaded={}, rows_skipped={}, nodes_created={}, created={})")

@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 
 using Format = detail::ExportFile::Format;
 
+constexpr std::size_t most_row_group_bytes = std::size_t{128} << 20;
 constexpr std::string_view exists = "it exists; set overwrite = true to replace it";
 
 Format format_of(const fs::path& path, const ExportOptions& options) {
@@ -40,8 +41,11 @@ Format format_of(const fs::path& path, const ExportOptions& options) {
 
 namespace detail {
 
-ExportFile::ExportFile(fs::path path, const ExportOptions& options)
-    : path_(std::move(path)), format_(format_of(path_, options)), overwrite_(options.overwrite) {
+ExportFile::ExportFile(fs::path path, const ExportOptions& options, MemoryLimit limit)
+    : path_(std::move(path)),
+      format_(format_of(path_, options)),
+      overwrite_(options.overwrite),
+      limit_(limit) {
   if (path_.native().contains('\0')) refuse("a path cannot hold a NUL");
   std::error_code error;
   // What a symbolic link names is replaced, and the link stays.
@@ -68,7 +72,9 @@ void ExportFile::add(const Table& rows) {
   if (rows.empty()) fail(ErrorCode::argument, "the result has no columns to write");
   const TextSink sink = [this](std::string_view text) { append(text); };
   if (format_ == Format::parquet) {
-    if (!has_started_) parquet_ = file_formats().create_parquet(draft_);
+    if (!has_started_)
+      parquet_ =
+          file_formats().create_parquet(draft_, std::min(limit_.bytes() / 8, most_row_group_bytes));
     Released<ArrowArrayStream> stream;
     export_table(rows, &stream);
     parquet_->write(&stream);

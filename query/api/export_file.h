@@ -13,7 +13,7 @@ class ExportFile final : public Export {
  public:
   enum class Format : std::uint8_t { parquet, csv, json, dot };
 
-  ExportFile(std::filesystem::path path, const ExportOptions& options);
+  ExportFile(std::filesystem::path path, const ExportOptions& options, MemoryLimit limit = {});
   ExportFile(const ExportFile&) = delete;
   ExportFile& operator=(const ExportFile&) = delete;
   ~ExportFile() override { discard(draft_); }
@@ -31,6 +31,7 @@ class ExportFile final : public Export {
   std::filesystem::path path_;
   Format format_;
   bool overwrite_;
+  MemoryLimit limit_;
   std::filesystem::path target_;
   std::string draft_;
   std::optional<File> file_;

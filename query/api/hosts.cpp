@@ -39,7 +39,7 @@ std::vector<ImportReport> SnapshotHost::import_all(std::span<const ImportCall> /
 std::unique_ptr<Export> SnapshotHost::start_export(const std::string& path,
                                                    const std::optional<std::string>& format,
                                                    bool overwrite) {
-  return std::make_unique<ExportFile>(path, ExportOptions{format, overwrite});
+  return std::make_unique<ExportFile>(path, ExportOptions{format, overwrite}, backend()->limit());
 }
 
 void PendingWrites::require_sound() const {

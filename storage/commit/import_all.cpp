@@ -36,7 +36,7 @@ std::vector<ImportReport> draft_imports(Draft& draft, LiveGraph& live,
   std::vector<ImportReport> reports;
   for (PlannedImport& plan : imports) {
     if (!reports.empty() || !missing.nodes.empty() || !missing.edges.empty()) draft.move_on(live);
-    if (!plan.options.mode &&
+    if (plan.is_of_edges() &&
         std::ranges::contains(imports.first(reports.size()), plan.type(), &PlannedImport::type)) {
       plan.options.mode = ImportMode::append;
     }

@@ -29,6 +29,16 @@ Buffer<std::uint64_t> fingerprints(const RowBatch& batch, std::size_t columns) {
   return hashes;
 }
 
+// For the column that a matrix would fill only because it has its shape.
+void require_empty(const Column& values, const ColumnDef& column) {
+  if (std::ranges::count(values.valid(), 0) == std::ssize(values)) return;
+  fail(ErrorCode::data,
+       "the matrix suits only the column {0}, which has values already; to replace them, say "
+       "columns "
+       "= {{{1}: '0:{2}'}}, or else add a column with the file's name",
+       in_quotes(column.name), column.name, std::max(column.type.dim, 1U));
+}
+
 // New values for nodes that exist, which wait in a spool.
 class Updates {
  public:
@@ -132,6 +142,10 @@ ImportReport draft_nodes(Draft& draft, PlannedImport& plan) {
   bool has_implied_ids = false;
 
   while (std::optional<RowBatch> batch = reader.next()) {
+    if (batch->guessed_column && !has_implied_ids) {
+      require_empty(draft.graph.nodes[type]->columns[*batch->guessed_column - 1].base(),
+                    wanted.columns[*batch->guessed_column]);
+    }
     has_implied_ids = batch->has_implied_ids;
     const Column& ids = *batch->columns[0];
     const Array<NodeIndex> found = existing.find(ids);

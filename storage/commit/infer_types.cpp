@@ -1,5 +1,7 @@
 #include "storage/commit/infer_types.h"
 
+#include <fmt/format.h>
+
 #include <deque>
 
 #include "storage/commit/source/column_names.h"
@@ -27,6 +29,13 @@ struct NewType {
 
   bool is_of_edges() const { return !ends[0].empty(); }
 };
+
+std::string ask_for_ends(std::string_view type) {
+  return fmt::format(
+      "name the node types of the ends with the options src_type and dst_type, or on the command "
+      "line as {}:SRC:DST=FILE",
+      type);
+}
 
 // What the options say of a type before its source is read.
 Wanted known_columns(const PlannedImport& plan, const std::array<std::string, 2>& key_types) {
@@ -130,6 +139,32 @@ void place_roles(std::vector<NewColumn>& columns, ImportOptions& options) {
   }
 }
 
+// For a key that was only guessed.
+void require_ids(const Survey& survey, const Request& request, std::size_t key) {
+  const std::size_t at = survey.mapping[key]->first;
+  const std::string& name = request.columns[key].name;
+  Evidence values = survey.columns[at];
+  const DataType plain = values.type();
+  values.use = Evidence::Use::key;
+  const bool is_measured = plain.kind == Kind::float64 || plain.is_vector();
+  if (!is_measured || values.type().kind == Kind::int64 || request.given(key) != nullptr ||
+      is_alike(survey.names[at], name))
+    return;
+  fail(ErrorCode::data,
+       "{}: column {} has fractions, and so is unlikely to be the {}; choose that with the option "
+       "columns",
+       survey.origin, at, name);
+}
+
+// For ends that no option gives types to.
+void require_one_kind(const NewType& type, const Survey& survey, const ImportOptions& options) {
+  const std::string& src = survey.names[survey.mapping[0]->first];
+  const std::string& dst = survey.names[survey.mapping[1]->first];
+  if (options.src_type || options.dst_type || !name_different_things(src, dst)) return;
+  fail(ErrorCode::data, "{}: {} and {} may be of different node types; {}", survey.origin,
+       in_quotes(src), in_quotes(dst), ask_for_ends(type.name));
+}
+
 Evidence::Use use_of(Role role, const ImportOptions& options) {
   using enum Evidence::Use;
   if (role == Role::time) return options.time_format ? formatted_time : time;
@@ -188,11 +223,8 @@ class Inference {
       if (!type.is_of_edges()) names.push_back(type.name);
     }
     if (names.size() <= 1) return names.empty() ? default_node_type : names[0];
-    fail(
-        ErrorCode::schema,
-        "there is no edge type {0}; to create it, name the node types of its ends with the options "
-        "src_type and dst_type, or on the command line as {1}:{2}:{3}=FILE",
-        in_quotes(plan.type()), plan.type(), names[0], names[1]);
+    fail(ErrorCode::schema, "there is no edge type {}; to create it, {}", in_quotes(plan.type()),
+         ask_for_ends(plan.type()));
   }
 
   NewType& add_edges(PlannedImport& plan) {
@@ -231,18 +263,29 @@ class Inference {
     const ImportOptions options = plan.options;
     const Request request(options, known, plan.source.limit());
     for (const Survey& survey : plan.source.survey(request, plan.is_thorough)) {
+      if (type.is_of_edges() && type.first == &plan) require_one_kind(type, survey, options);
       for (std::size_t key = 0; key < known.keys; ++key) {
+        require_ids(survey, request, key);
         NewType* nodes = type.is_of_edges() ? created_end(type, key, plan) : &type;
         plan.makes_end_type[key] = nodes != nullptr;
         if (nodes != nullptr) nodes->ids.merge(survey.columns[survey.mapping[key]->first]);
       }
       std::vector<NewColumn> columns = columns_of(survey, request);
       place_roles(columns, plan.options);
-      for (NewColumn& column : columns) merge(type, std::move(column), options);
+      for (NewColumn& column : columns) {
+        // Files may differ in the case of a name, unless one has both.
+        const auto is_respelt = [&](const NewColumn& own) {
+          return is_alike(column.name, own.name) &&
+                 !std::ranges::contains(columns, own.name, &NewColumn::name);
+        };
+        const auto respelt = std::ranges::find_if(type.columns, is_respelt);
+        if (respelt != type.columns.end()) column.name = respelt->name;
+        merge(type, column, options);
+      }
     }
   }
 
-  static void merge(NewType& type, NewColumn column, const ImportOptions& options) {
+  static void merge(NewType& type, const NewColumn& column, const ImportOptions& options) {
     auto known = std::ranges::find(type.columns, column.name, &NewColumn::name);
     if (known == type.columns.end()) {
       known = type.columns.insert(known, {column.name});

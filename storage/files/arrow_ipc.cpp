@@ -25,13 +25,13 @@ class ArrowIpcFile final : public TableFile {
 
   std::vector<std::string> names() const override { return schema()->field_names(); }
 
-  void read(std::span<const std::size_t> positions, std::size_t /*batch_rows*/,
-            ArrowArrayStream* out) override {
+  void read(std::span<const std::size_t> positions, BatchSize /*most*/,
+            const std::function<void(ArrowArrayStream&)>& take) override {
     arrow::FieldVector fields;
     for (const std::size_t position : positions) {
       fields.push_back(schema()->field(used_.emplace_back(static_cast<int>(position))));
     }
-    export_batches([this] { return next(); }, arrow::schema(fields), path_, out);
+    export_batches([this] { return next(); }, arrow::schema(fields), path_, take);
   }
 
   double fraction() const override {

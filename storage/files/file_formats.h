@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -52,15 +53,21 @@ class CsvCells {
   virtual void column(std::size_t position, std::span<std::string_view> out) const = 0;
 };
 
+struct BatchSize {
+  std::size_t rows;
+  std::size_t bytes;
+};
+
 /// A Parquet or Arrow IPC file.
 class TableFile {
  public:
   virtual ~TableFile() = default;
   virtual std::vector<std::string> names() const = 0;
-  /// Streams the columns at these rising positions. The stream must not outlive the file.
-  virtual void read(std::span<const std::size_t> positions, std::size_t batch_rows,
-                    ArrowArrayStream* out) = 0;
-  /// How much of the file the stream has given.
+  /// Streams of the columns at these rising positions: all in one, or one each. Their batches match
+  /// in length, and each may be read on a thread of its own. They must not outlive the file.
+  virtual void read(std::span<const std::size_t> positions, BatchSize most,
+                    const std::function<void(ArrowArrayStream&)>& take) = 0;
+  /// How much of the file the streams have given.
   virtual double fraction() const = 0;
 };
 
@@ -93,7 +100,9 @@ struct FileFormats {
   std::unique_ptr<TableFile> (*open_parquet)(const InputFile& file);
   std::unique_ptr<TableFile> (*open_arrow)(const InputFile& file);
   NpyArray (*open_npy)(const InputFile& file);
-  std::unique_ptr<ParquetWriter> (*create_parquet)(const std::string& path);
+  /// A row group waits in memory until it has about so many bytes.
+  std::unique_ptr<ParquetWriter> (*create_parquet)(const std::string& path,
+                                                   std::size_t group_bytes);
 
   /// A plain, gzip or zstd file as UTF-8, without a byte-order mark. An empty `encoding` means
   /// UTF-8, or UTF-16 after its mark.

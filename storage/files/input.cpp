@@ -49,6 +49,12 @@ FileFormat format_of(const InputFile& file) {
                                      " is a zip archive, as .xlsx and .npz files are; "
                                      "unpack it, or save it as CSV or .npy");
   }
+  if (magic.starts_with("\xFD"
+                        "7zXZ") ||
+      (magic.starts_with("BZh") && magic.ends_with("1AY&"))) {
+    throw Error(ErrorCode::data,
+                file.name + " is packed with xz or bzip2; unpack it, or pipe it in");
+  }
   if (magic.starts_with("PAR1") || file.name.ends_with(".parquet")) return FileFormat::parquet;
   if (magic.starts_with("ARROW1") || magic.starts_with("\xFF\xFF\xFF\xFF"))
     return FileFormat::arrow;
@@ -65,10 +71,12 @@ double fraction_read(arrow::io::RandomAccessFile& file) {
 
 void export_batches(std::function<arrow::Result<std::shared_ptr<arrow::RecordBatch>>()> next,
                     std::shared_ptr<arrow::Schema> schema, const std::string& name,
-                    ArrowArrayStream* out) {
+                    const std::function<void(ArrowArrayStream&)>& take) {
+  ArrowArrayStream stream{};
   auto batches = arrow::RecordBatchReader::MakeFromIterator(
       arrow::MakeFunctionIterator(std::move(next)), std::move(schema));
-  check(arrow::ExportRecordBatchReader(check(std::move(batches), name), out), name);
+  check(arrow::ExportRecordBatchReader(check(std::move(batches), name), &stream), name);
+  take(stream);
 }
 
 }  // namespace hopyard

@@ -22,9 +22,9 @@ std::string magic_number(const InputFile& file);
 double share(std::int64_t part, std::int64_t whole);
 double fraction_read(arrow::io::RandomAccessFile& file);
 
-/// `next` gives null at the end.
+/// `next` gives null at the end. `take` takes the stream over.
 void export_batches(std::function<arrow::Result<std::shared_ptr<arrow::RecordBatch>>()> next,
                     std::shared_ptr<arrow::Schema> schema, const std::string& name,
-                    ArrowArrayStream* out);
+                    const std::function<void(ArrowArrayStream&)>& take);
 
 }  // namespace hopyard

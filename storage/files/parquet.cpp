@@ -1,6 +1,7 @@
 #include <arrow/record_batch.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
+#include <parquet/exception.h>
 #include <parquet/file_reader.h>
 
 #include <numeric>
@@ -37,20 +38,28 @@ class ArrowParquetFile final : public TableFile {
     return names;
   }
 
-  void read(std::span<const std::size_t> positions, std::size_t batch_rows,
-            ArrowArrayStream* out) override {
-    std::vector<int> leaves;
-    for (const std::size_t position : positions) add_leaves(fields()[position], leaves);
+  void read(std::span<const std::size_t> positions, BatchSize most,
+            const std::function<void(ArrowArrayStream&)>& take) override {
     std::vector<int> groups(reader_->num_row_groups());
-    std::iota(groups.begin(), groups.end(), 0);
-    reader_->set_batch_size(static_cast<std::int64_t>(batch_rows));
-    const std::shared_ptr batches = check(reader_->GetRecordBatchReader(groups, leaves), path_);
-    const auto next = [this, batches] {
-      arrow::Result<std::shared_ptr<arrow::RecordBatch>> batch = batches->Next();
-      if (batch.ok() && *batch) rows_read_ += (*batch)->num_rows();
-      return batch;
-    };
-    export_batches(next, batches->schema(), path_, out);
+    std::ranges::iota(groups, 0);
+    std::size_t rows = 0;
+    try {
+      rows = std::clamp(most.bytes / row_bytes(positions), 1UZ, most.rows);
+    } catch (const parquet::ParquetException& error) {
+      check(arrow::Status::Invalid(error.what()), path_);
+    }
+    reader_->set_batch_size(static_cast<std::int64_t>(rows));
+    for (const std::size_t position : positions) {
+      std::vector<int> leaves;
+      add_leaves(fields()[position], leaves);
+      const std::shared_ptr batches = check(reader_->GetRecordBatchReader(groups, leaves), path_);
+      const auto next = [this, batches, counts = position == positions[0]] {
+        arrow::Result<std::shared_ptr<arrow::RecordBatch>> batch = batches->Next();
+        if (counts && batch.ok() && *batch) rows_read_ += (*batch)->num_rows();
+        return batch;
+      };
+      export_batches(next, batches->schema(), path_, take);
+    }
   }
 
   double fraction() const override {
@@ -60,6 +69,23 @@ class ArrowParquetFile final : public TableFile {
  private:
   const std::vector<parquet::arrow::SchemaField>& fields() const {
     return reader_->manifest().schema_fields;
+  }
+
+  // In the row group where that is greatest.
+  std::size_t row_bytes(std::span<const std::size_t> positions) const {
+    std::vector<int> leaves;
+    for (const std::size_t position : positions) add_leaves(fields()[position], leaves);
+    std::size_t greatest = 1;
+    for (int i = 0; i < reader_->num_row_groups(); ++i) {
+      const auto group = reader_->parquet_reader()->metadata()->RowGroup(i);
+      std::size_t bytes = 0;
+      for (const int leaf : leaves) {
+        const auto chunk = group->ColumnChunk(leaf);
+        bytes += std::max<std::size_t>(chunk->total_uncompressed_size(), 8UZ * chunk->num_values());
+      }
+      greatest = std::max(greatest, bytes / std::max<std::size_t>(group->num_rows(), 1));
+    }
+    return greatest;
   }
 
   std::string path_;

@@ -11,12 +11,10 @@
 namespace hopyard {
 namespace {
 
-// A row group waits in memory until it is whole.
-constexpr std::int64_t row_group_bytes = std::int64_t{32} << 20;
-
 class ArrowParquetWriter final : public ParquetWriter {
  public:
-  explicit ArrowParquetWriter(std::string path) : path_(std::move(path)) {}
+  ArrowParquetWriter(std::string path, std::size_t group_bytes)
+      : path_(std::move(path)), group_bytes_(group_bytes) {}
 
   void write(ArrowArrayStream* stream) override { require(add(stream)); }
   void close() override {
@@ -38,7 +36,7 @@ class ArrowParquetWriter final : public ParquetWriter {
     }
     for (const auto& next : *batches) {
       ARROW_ASSIGN_OR_RAISE(const auto batch, next);
-      if (waiting_bytes_ >= row_group_bytes) {
+      if (waiting_bytes_ >= group_bytes_) {
         ARROW_RETURN_NOT_OK(writer_->NewBufferedRowGroup());
         waiting_bytes_ = 0;
       }
@@ -55,15 +53,16 @@ class ArrowParquetWriter final : public ParquetWriter {
   }
 
   std::string path_;
+  std::size_t group_bytes_;
   std::shared_ptr<arrow::io::FileOutputStream> file_;
   std::unique_ptr<parquet::arrow::FileWriter> writer_;
-  std::int64_t waiting_bytes_ = 0;
+  std::size_t waiting_bytes_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<ParquetWriter> create_parquet(const std::string& path) {
-  return std::make_unique<ArrowParquetWriter>(path);
+std::unique_ptr<ParquetWriter> create_parquet(const std::string& path, std::size_t group_bytes) {
+  return std::make_unique<ArrowParquetWriter>(path, group_bytes);
 }
 
 }  // namespace hopyard

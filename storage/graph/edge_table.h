@@ -100,6 +100,9 @@ class EdgeTable {
   const Rows& rows(bool reverse) const {
     return rows_[reverse ? 1 : 0].get([&] { return load_rows(reverse); });
   }
+  /// Puts the forward rows into the store. Unlike rows(), it stops at the caller's Watch, and so is
+  /// for a table that no other thread has yet.
+  void store_rows() const { load_rows(false); }
 
   /// Where indexes over the base rows are kept between processes; null if they are not.
   const std::shared_ptr<const IndexStore>& store() const { return store_; }

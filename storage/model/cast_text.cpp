@@ -63,21 +63,22 @@ Column to_strings(Cells cells, const CastOptions& options, OnRefusal refuse) {
   Buffer<char> bytes(total);
   Buffer<std::int64_t> offsets(cells.size() + 1);
   Buffer<Verdict> verdicts(cells.size());
-  char* end = bytes.data();
-  offsets[0] = 0;
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    const std::string_view cell = cells[row];
-    if (cell.data() == nullptr || is_listed_null(cell, options)) {
-      verdicts[row] = Verdict::null;
-    } else if (!is_utf8(cell)) {
-      verdicts[row] = Verdict::not_utf8;
-    } else {
-      verdicts[row] = Verdict::ok;
-      end = std::ranges::copy(cell, end).out;
+  const auto copy = [&](auto is_valid) {
+    char* end = bytes.data();
+    offsets[0] = 0;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      const std::string_view cell = cells[row];
+      const bool is_null = cell.data() == nullptr || is_listed_null(cell, options);
+      verdicts[row] = is_null ? Verdict::null : is_valid(cell) ? Verdict::ok : Verdict::not_utf8;
+      if (verdicts[row] == Verdict::ok) end = std::ranges::copy(cell, end).out;
+      offsets[row + 1] = end - bytes.data();
     }
-    offsets[row + 1] = end - bytes.data();
-  }
-  bytes.resize(offsets[cells.size()]);
+    return std::string_view(bytes.data(), end);
+  };
+  // Most text is ASCII, which is quicker to see in all of it at once.
+  std::string_view all = copy([](std::string_view) { return true; });
+  if (!is_ascii(all)) all = copy(is_utf8);
+  bytes.resize(all.size());
   return Column({Kind::string}, cells.size(), bytes.finish().as<std::byte>(), offsets.finish(),
                 settle(verdicts, refuse));
 }
@@ -158,7 +159,12 @@ Column cast_text(Cells cells, DataType type, const CastOptions& options, OnRefus
   switch (type.kind) {
     case Kind::int64:
       return parse_cells<std::int64_t>(cells, type, options, refuse, [=](auto text, auto* slot) {
-        return parse_integer(text, mark, slot);
+        const Verdict verdict = parse_integer(text, mark, slot);
+        if (verdict != Verdict::not_number) [[likely]]
+          return verdict;
+        // As a source's BOOL column converts.
+        *slot = equal_ignoring_case(text, true_words[0]) ? 1 : 0;
+        return *slot == 1 || equal_ignoring_case(text, false_words[0]) ? Verdict::ok : verdict;
       });
     case Kind::float32:
       return type.is_vector() ? parse_cells<float>(cells, type, options, refuse, vector)

@@ -95,7 +95,11 @@ void Generation::write_tables(Change& change) {
   });
   if (!is_whole())
     fail(ErrorCode::storage, "the files just written to {} do not read back", folder);
-  for (const std::uint32_t serial : written) note_sound_keys(*this, serial);
+  for (const std::uint32_t serial : written) {
+    const std::size_t type = position_of(catalog().edges, serial);
+    if (type < graph.edges.size()) graph.edges[type]->store_rows();
+    note_sound_keys(*this, serial);
+  }
 }
 
 void Generation::read_tables(Change& change) {

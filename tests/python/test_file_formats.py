@@ -63,6 +63,8 @@ def test_a_matrix_fills_the_column_of_its_shape_or_as_mapped(db, tmp_path):
     db.import_nodes("n", wide, columns={"id": 0, "a": "1:3"})
     db.import_nodes("n", flat)
     assert rows(db, "V('n', 0).values(a, b, c, y)") == [([5, 6], [7, 8], [1, 2, 3], 4)]
+    with pytest.raises(hy.DataError, match='"y", which has values already'):
+        db.import_nodes("n", flat)
 
 
 def test_rows_of_a_matrix_are_never_matched_to_other_ids(db, tmp_path):
@@ -79,6 +81,7 @@ def test_rows_of_a_matrix_are_never_matched_to_other_ids(db, tmp_path):
     [
         (np.ones((2, 2), int), 0, "rows or its columns"),
         (np.ones((3, 2, 2), int), 0, "reshape"),
+        (np.eye(20, dtype=int), 0, "adjacency"),
         (np.ones(3, int), 0, "too few"),
         (np.ones((3, 2), ">i8"), 0, "astype"),
         (np.array([[None, 1]]), 0, "astype"),

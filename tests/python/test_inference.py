@@ -37,7 +37,8 @@ def rows(db, text):
         (["TRUE", "false"], "BOOL", [True, False]),
         (["Y", "n"], "BOOL", [True, False]),
         (['"[1, 2]"', "", '"[0.5,4]"'], "FLOAT[2]", [[1, 2], None, [0.5, 4]]),
-        (["0.5 1", "2 3"], "FLOAT[2]", [[0.5, 1], [2, 3]]),
+        (["0.5 1 2", "2 3 4"], "FLOAT[3]", [[0.5, 1, 2], [2, 3, 4]]),
+        (["0.100000000000000005551"], "DOUBLE", [0.1]),
         *(
             (cells, "STRING", [cell.strip('"') for cell in cells])
             for cells in [
@@ -49,6 +50,11 @@ def rows(db, text):
                 ["0.5", str(2**53 + 1)],
                 ["0.5", "00.5"],
                 ["0.5", "1e999"],
+                ["0.5", "1e-400"],
+                ["0.5", "1700000000.123456789"],
+                ["0.5", '"3,10"'],
+                ['"59.9138688,10.7522454"'],
+                ["(100)"],
                 ["F", "F"],
                 ["NO", "NA"],
                 ["true", "1"],
@@ -72,7 +78,7 @@ def test_no_value_is_lost(db, file, cells, declared, values, rows_before):
     assert [x.tolist() if isinstance(x, np.ndarray) else x for x in found] == values
 
 
-@pytest.mark.parametrize("late", ["007", LONG, "-1", "7.0", "x"])
+@pytest.mark.parametrize("late", ["007", LONG, "-1", "7.5", "x"])
 def test_a_late_id_of_another_kind_makes_all_ids_strings(db, file, late):
     text = "src,dst\n" + "".join(f"{i},7\n" for i in range(100_000)) + f"7,{late}\n"
     report = db.import_edges("e", file(text))
@@ -122,15 +128,22 @@ def test_saved_files_give_the_type_of_a_clean_one(db, file, text, encoding):
         ("id,name\n1,Bø\n", "option encoding"),
         ("id,prénom\n1,Bo\n", "option encoding"),
         ("name,city\nAnn,Oslo\n", "option header"),
-        ("1;2,3\n", "option delimiter"),
+        ("1;a|3\n", "option delimiter"),
         ("id,x,x\n1,2,3\n", "another name"),
         ("id,x\n1,2\nid,x\n3,4\n", "line 3"),
+        ("0.1,0.2\n0.3,0.4\n", "fractions"),
+        ("land,2019,2020\nNO,1,2\n", "option header"),
+        ('id,a,b\n1,"1,5",1.250\n', "option decimal"),
+        ("1::Toy Story::Animation|Comedy\n", "tabs"),
+        ("%%MatrixMarket matrix\n4 4 1\n1 2 3\n", "Matrix Market"),
+        ("1 2 {'a': 4, 'b': 5}\n", "NetworkX"),
+        ('[{"id": 1}]', "JSON"),
         ("", "is empty"),
     ],
 )
 def test_what_is_ambiguous_names_its_option_and_creates_nothing(db, file, text, message):
     with pytest.raises(hy.DataError, match=message):
-        db.import_nodes("n", file(text.replace("1;2,3", "1;a|3"), encoding="latin1"))
+        db.import_nodes("n", file(text, encoding="latin1"))
     assert rows(db, "SHOW SCHEMA") == []
 
 
@@ -148,6 +161,15 @@ def test_a_late_date_settles_the_order_of_all(db, file, declared):
     [
         "1 2\n",
         "# From\tTo\n1\t2\n# More\tof it\n",
+        "% sym unweighted\n% 1 2 2\n1 2\n",
+        "1 2 0,5\n",
+        "1.000000000000000000e+00 2.000000000000000000e+00\n",
+        "src,dst\n1,2.0\n",
+        '"","from","to"\n"1",1e+00,2\n',
+        "a,b\n1,2\n",
+        "b,user\n2,1\n",
+        "film_id,user_id,stars\n2,1,5\n",
+        ":START_ID(User),role,:END_ID(Item)\n1,x,2\n",
         "src,dst\n1,2\n",
         "Target,Source\n2,1\n",
         "to,from\n2,1\n",
@@ -173,11 +195,76 @@ def test_ids_are_not_taken_for_a_header(db, file, text):
 
 
 def test_ends_that_cannot_be_told_are_asked_for(db, file):
-    with pytest.raises(hy.DataError, match="option columns"):
-        db.import_edges("e", file("year,a,b\n2020,1,2\n"))
+    for header in ["year,a,b", "sale_id,buyer_id,seller_id"]:
+        with pytest.raises(hy.DataError, match="option columns"):
+            db.import_edges("e", file(header + "\n2020,1,2\n"))
+    for header in ["userId,movieId", "user,item"]:
+        with pytest.raises(hy.DataError, match="different node types"):
+            db.import_edges("e", file(header + "\n1,1\n"))
     db.execute("CREATE NODE a (id INT); CREATE NODE b (id INT)")
     with pytest.raises(hy.SchemaError, match="src_type and dst_type"):
         db.import_edges("e", file("1 2\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",age\n7,30\n",
+        "code,age\n7,30\n",
+        "age,personId:ID(Person)\n30,7\n",
+        "age,__index_level_0__\n30,7\n",
+    ],
+)
+def test_an_id_under_another_name_is_found_again_once_declared(db, file, text):
+    for _ in range(2):
+        db.import_nodes("n", file(text))
+        assert rows(db, "V('n').values(id, age)") == [(7, 30)]
+
+
+def test_the_report_says_what_was_guessed_and_ignored(db, file):
+    assert db.import_nodes("n", file("code,age\n7,30\n")).notes == ['id is the column "code"']
+    assert db.import_nodes("n", file("id,b\n7,1\n")).notes == ['not declared, and so ignored: "b"']
+    with pytest.raises(hy.DataError, match='did you mean "secret"'):
+        db.import_nodes("m", file("id,secret\n7,1\n"), columns={"secert": None})
+
+
+@pytest.mark.parametrize("cells", [["1.0", "", "0.0"], ["True", "", "False"]])
+def test_classes_keep_their_numbers(db, file, cells):
+    db.import_nodes(
+        "n", file("id,y\n" + "".join(f"{i},{y}\n" for i, y in enumerate(cells))), label="y"
+    )
+    assert db.snapshot().get_nodes("n").labels.tolist() == [1, -1, 0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        ("name,age\na,1\n", "age,name\n2,b\n", "option columns"),
+        ("id,age\n1,1\n", "2,5\n", "has none"),
+    ],
+)
+def test_files_that_would_be_read_differently_are_refused(db, file, first, second, message):
+    with pytest.raises(hy.DataError, match=message):
+        db.import_nodes("n", [file(first, "a.csv"), file(second, "b.csv")])
+
+
+def test_files_share_their_names_and_decimal_mark(db, file):
+    db.import_nodes("n", [file("id;V\n1;1.234\n", "a.csv"), file("id;v\n2;0,5\n", "b.csv")])
+    assert rows(db, "V('n').values()") == [(1, 1234), (2, 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "kind"),
+    [
+        (decimal.Decimal("1.00"), decimal.Decimal("1234567890123456.78"), pa.decimal128(20, 2)),
+        (1, 2**63 + 5, pa.uint64()),
+    ],
+)
+def test_a_late_value_in_parquet_is_kept_whole(db, tmp_path, early, late, kind):
+    values = pa.array([early] * 70_000 + [late], kind)
+    pq.write_table(pa.table({"id": range(70_001), "x": values}), tmp_path / "t.parquet")
+    db.import_nodes("n", tmp_path / "t.parquet")
+    assert rows(db, "V('n', 70000).values(x)") == [(str(late),)]
 
 
 def test_roles_by_name_and_position(db, file):

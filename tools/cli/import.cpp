@@ -42,7 +42,7 @@ void run_import(const ImportCommand& command) {
     if (report.nodes_created != 0)
       message += fmt::format(", {} ends created", report.nodes_created);
     print_message(message);
-    print_skipped(report);
+    print_details(report);
   }
 }
 

@@ -47,7 +47,7 @@ void print_result(const Result& result, const Settings& settings, Clock::time_po
   // Making the rows counts, and printing them does not.
   const std::chrono::duration<double> taken = Clock::now() - start;
   if (!result.message().empty()) print_message(result.message());
-  if (result.report()) print_skipped(*result.report());
+  if (result.report()) print_details(*result.report());
   const TextLayout layout = {settings.max_rows, terminal_width(stdout)};
   if (!tree.empty()) print_text(to_text(tree, layout) + '\n');
   if (has_rows) print_rows(result, settings, layout);
@@ -67,7 +67,8 @@ void print_text(std::string_view text) {
   }
 }
 
-void print_skipped(const ImportReport& report) {
+void print_details(const ImportReport& report) {
+  for (const std::string& note : report.notes) print_message("  " + note);
   const std::size_t shown = std::min(report.reasons.size(), most_reasons_shown);
   for (std::size_t i = 0; i < shown; ++i) print_message("  skipped " + report.reasons[i]);
   if (report.rows_skipped > shown) {

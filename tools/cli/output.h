@@ -17,8 +17,8 @@ using Clock = std::chrono::steady_clock;
 void print_result(const Result& result, const Settings& settings, Clock::time_point start);
 /// Throws if standard output cannot take it, or after Ctrl-C.
 void print_text(std::string_view text);
-/// Why the first few skipped rows were skipped.
-void print_skipped(const ImportReport& report);
+/// The notes, and why the first few skipped rows were skipped.
+void print_details(const ImportReport& report);
 /// With control characters other than line breaks escaped.
 void print_message(std::string_view message);
 void print_error(std::string_view message);

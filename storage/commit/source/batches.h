@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "storage/commit/source/column_mapping.h"
+#include "storage/commit/source/conventions.h"
+#include "storage/commit/source/heading.h"
 
 namespace hopyard {
 
@@ -18,14 +20,14 @@ struct RowBatch {
   std::vector<std::uint8_t> rejected;
   /// Whether the ids are only the numbers of a matrix's rows.
   bool has_implied_ids = false;
+  /// The column that such a matrix fills, if only its shape speaks for that.
+  std::optional<std::size_t> guessed_column;
 
   bool is_rejected(std::size_t row) const { return !rejected.empty() && rejected[row] != 0; }
 };
 
-/// All the columns of one table, stream or file.
-struct Survey {
-  std::vector<std::string> names;  ///< Empty strings without a header.
-  Mapping mapping;
+/// What each column of one table, stream or file shows of its type.
+struct Survey : Heading {
   std::vector<Evidence> columns;
 };
 
@@ -41,6 +43,7 @@ class PartReader {
   virtual std::optional<RowBatch> next(OnBadRow bad_row) = 0;
   /// Where a row of the latest batch came from, such as "users.csv line 7".
   virtual std::string place(std::size_t row) = 0;
+  virtual Heading heading() const = 0;
   /// How much of it has been read, if that is known.
   virtual std::optional<double> fraction() const = 0;
   /// In place of reading the rows. Text is read to its end only if `is_thorough`.
@@ -56,7 +59,9 @@ std::unique_ptr<PartReader> read_table_file(std::unique_ptr<TableFile> file,
                                             const std::string& name, const Request& request);
 /// `is_alone` says that the import has no other file.
 std::unique_ptr<PartReader> read_npy(const InputFile& file, const Request& request, bool is_alone);
-/// Null if the file holds neither a header nor a row.
-std::unique_ptr<PartReader> read_csv(const InputFile& input, const Request& request);
+/// Null if the file holds neither a header nor a row. `elsewhere` gives the conventions of the
+/// import's other files, and is asked only if this one shows none that it needs.
+std::unique_ptr<PartReader> read_csv(const InputFile& input, const Request& request,
+                                     std::function<Conventions()> elsewhere);
 
 }  // namespace hopyard

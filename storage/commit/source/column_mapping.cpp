@@ -45,15 +45,6 @@ std::optional<Positions> find_name(const Request& request, std::span<const std::
   return found;
 }
 
-std::string list_names(std::span<const std::string> names) {
-  std::string list;
-  for (const std::string& name : names.first(std::min(names.size(), most_listed))) {
-    list += (list.empty() ? "" : ", ") + in_quotes(name);
-  }
-  if (names.size() > most_listed) list += ", ...";
-  return names.empty() ? "none" : list;
-}
-
 [[noreturn]] void fail_too_narrow(const ColumnDef& column, std::size_t width,
                                   std::string_view origin) {
   fail(ErrorCode::data, "{} has {} column{}, too few to hold {} (positions count from 0)", origin,
@@ -91,8 +82,15 @@ KeyPositions guess_missing_keys(const Request& request, std::span<const std::str
   }
   std::vector<std::size_t> free;
   for (std::size_t at = 0; at < names.size(); ++at) {
-    if (!is_taken[at] && !is_alike(names[at], "edge_id")) free.push_back(at);
+    const bool is_left_out = request.leaves_out(our_name(names[at], at));
+    if (!is_taken[at] && !is_left_out && !is_alike(names[at], "edge_id")) free.push_back(at);
   }
+  // A row with the name of every other declared column is a header, if the rest are no numbers.
+  const auto has_digit = [&](std::size_t at) { return std::ranges::any_of(names[at], is_digit); };
+  const std::size_t others = request.wanted.declared() - request.keys;
+  is_header |= !request.wanted.is_undeclared && others != 0 && free.size() <= request.keys &&
+               std::cmp_greater_equal(std::ranges::count(is_taken, true), others) &&
+               std::ranges::none_of(free, has_digit);
   return guess_keys(request.wanted, names, free, missing, is_header);
 }
 
@@ -212,6 +210,15 @@ std::size_t count_matches(const Request& request, std::span<const std::string> n
 bool names_keys(const Request& request, std::span<const std::string> names) {
   const KeyPositions guessed = guess_missing_keys(request, names, /*is_header=*/true);
   return guessed[0] || guessed[1] || missing_keys(request, names) == std::array{false, false};
+}
+
+std::string list_names(std::span<const std::string> names) {
+  std::string list;
+  for (const std::string& name : names.first(std::min(names.size(), most_listed))) {
+    list += (list.empty() ? "" : ", ") + in_quotes(name);
+  }
+  if (names.size() > most_listed) list += ", ...";
+  return names.empty() ? "none" : list;
 }
 
 std::vector<std::size_t> positions_used(const Mapping& mapping) {

@@ -10,12 +10,16 @@
 
 namespace hopyard {
 
+/// Edges without a header that are wider than this, and than they are many, lie on their side.
+inline constexpr std::size_t most_edge_columns = 16;
+
 /// Consecutive columns of a source. More than one make a vector.
 struct Positions {
   std::size_t first = 0;
   std::size_t count = 1;
 
   std::size_t end() const { return first + count; }
+  bool operator==(const Positions&) const = default;
 };
 
 /// One for each wanted column; absent where the source has none.
@@ -45,6 +49,9 @@ std::size_t count_matches(const Request& request, std::span<const std::string> n
 
 /// Whether map_by_name would find the keys.
 bool names_keys(const Request& request, std::span<const std::string> names);
+
+/// The first few, for a message.
+std::string list_names(std::span<const std::string> names);
 
 /// The positions that the mapping uses, rising.
 std::vector<std::size_t> positions_used(const Mapping& mapping);

@@ -86,7 +86,7 @@ class KeyGuesser {
              name.names_end(key, Subject(wanted_.key_types[key]));
     });
     if (by_type || by_direction) return by_type ? *by_type : *by_direction;
-    return is_header_ && wanted_.is_undeclared ? by_order() : KeyPositions();
+    return is_header_ ? by_elimination() : KeyPositions();
   }
 
  private:
@@ -112,13 +112,27 @@ class KeyGuesser {
   }
 
   // A wrong id shows as repeated ids, but wrong ends would make a graph.
-  KeyPositions by_order() const {
-    if (free_.size() < wanted_.keys || free_[0].first != 0) return {};
-    if (wanted_.keys == 1) return {0};
-    const auto is_id = [](const Subject& name) { return name.has_id && !name.rest.empty(); };
-    const bool are_ends = free_.size() == 2 || (is_id(free_[0].second) && is_id(free_[1].second));
-    if (!missing_[0] || !missing_[1] || !are_ends || trim(names_[0]).empty()) return {};
-    return {0, free_[1].first};
+  KeyPositions by_elimination() const {
+    if (wanted_.keys == 1) {
+      const bool is_first = !free_.empty() && free_[0].first == 0;
+      return is_first && (wanted_.is_undeclared || free_.size() == 1) ? KeyPositions{0}
+                                                                      : KeyPositions();
+    }
+    auto ends = free_;
+    std::erase_if(ends, [&](const auto& own) { return trim(names_[own.first]).empty(); });
+    if (ends.size() > 2 && wanted_.is_undeclared) {
+      std::erase_if(ends,
+                    [](const auto& own) { return !own.second.has_id || own.second.rest.empty(); });
+    }
+    if (ends.size() != 2 || !missing_[0] || !missing_[1]) return {};
+    const auto is_end = [&](std::size_t i, std::size_t key) {
+      const Subject type(wanted_.key_types[key]);
+      return ends[i].second.names_end(key, type) ||
+             (wanted_.key_types[0] != wanted_.key_types[1] && ends[i].second.names(type));
+    };
+    if (is_end(0, 1) || is_end(1, 0)) std::swap(ends[0], ends[1]);
+    if (is_end(0, 1) || is_end(1, 0)) return {};
+    return {ends[0].first, ends[1].first};
   }
 
   const Wanted& wanted_;
@@ -131,6 +145,13 @@ class KeyGuesser {
 }  // namespace
 
 HeaderName::HeaderName(std::string_view cell) : name(trim(cell)) {
+  // Neo4j's personId:ID(Person) and :START_ID(Person), and the index that pandas saves.
+  if (const std::size_t id = name.find("ID(");
+      id != name.npos && name.ends_with(')') && name.contains(':')) {
+    name = name.substr(0, id + 2);
+  }
+  if (name.ends_with(":ID")) name = "id";
+  if (name == "__index_level_0__") name = "index_id";
   if (name.size() > 1 && (name[0] == '~' || name[0] == ':')) name.remove_prefix(1);
   const std::size_t colon = name.rfind(':');
   if (colon == std::string_view::npos || colon == 0) return;
@@ -158,6 +179,14 @@ std::optional<std::size_t> position_named(std::string_view name) {
 bool is_alike(std::string_view cell, std::string_view name) {
   return equal_ignoring_case(trim(cell), trim(name)) ||
          equal_ignoring_case(HeaderName(cell).name, trim(name));
+}
+
+bool name_different_things(std::string_view src, std::string_view dst) {
+  const Subject from(HeaderName(src).name), to(HeaderName(dst).name);
+  const bool are_named = (from.has_id && to.has_id) || from.rest == "item" || to.rest == "item";
+  // As follower and followee do not.
+  const bool are_akin = from.rest.substr(0, 4) == to.rest.substr(0, 4);
+  return are_named && !are_akin && !from.rest.empty() && !to.rest.empty() && !from.names_end(0, to);
 }
 
 KeyPositions guess_keys(const Wanted& wanted, std::span<const std::string> names,

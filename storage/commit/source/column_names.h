@@ -26,6 +26,9 @@ std::optional<std::size_t> position_named(std::string_view name);
 /// Whether the cell has the name, apart from ASCII case, blanks, and the marks of a HeaderName.
 bool is_alike(std::string_view cell, std::string_view name);
 
+/// Whether the names of two ends, such as `userId` and `movieId`, suggest two node types.
+bool name_different_things(std::string_view src, std::string_view dst);
+
 using KeyPositions = std::array<std::optional<std::size_t>, 2>;
 
 /// Finds the `missing` keys under other names, such as `source` and `user_id`, among the `free`

@@ -19,8 +19,9 @@ void Conventions::add(const Request& request, const Mapping& mapping, std::size_
         std::int64_t value = 0;
         if (is_number) {
           mark_.add(decimal_mark_shown(cell));
-          mark_.is_needed =
-              mark_.is_needed || parse_integer(cell, {}, &value) == Verdict::ambiguous_number;
+          if (parse_integer(cell, {}, &value) != Verdict::ambiguous_number) continue;
+          mark_.is_needed = true;
+          has_point_in_doubt_ |= cell.contains('.');
         } else {
           order_.add(date_order_shown(cell));
           order_.is_needed =
@@ -29,6 +30,11 @@ void Conventions::add(const Request& request, const Mapping& mapping, std::size_
       }
     }
   }
+}
+
+void Conventions::add(const Conventions& other) {
+  mark_.add(other.mark_.agreed());
+  order_.add(other.order_.agreed());
 }
 
 bool Conventions::are_wanting(const CastOptions& options) const {

@@ -14,6 +14,12 @@ class Conventions {
   void add(const Request& request, const Mapping& mapping, std::size_t width, Cells cells);
   /// Whether there are values with two readings, which neither others nor the options settle.
   bool are_wanting(const CastOptions& options) const;
+  /// Adds what the values of another file agree on.
+  void add(const Conventions& other);
+  /// Whether it has seen a number such as 1.250, and would read that as 1250.
+  bool makes_thousands_of_points() const {
+    return has_point_in_doubt_ && mark_.agreed() == DecimalMark::comma;
+  }
   CastOptions applied_to(CastOptions options) const;
 
  private:
@@ -34,6 +40,7 @@ class Conventions {
 
   Agreement<DecimalMark> mark_;
   Agreement<DateOrder> order_;
+  bool has_point_in_doubt_ = false;
 };
 
 }  // namespace hopyard

@@ -35,12 +35,19 @@ struct Piece {
 
 class CsvBatches final : public PartReader {
  public:
-  CsvBatches(const InputFile& input, const Request& request, CsvFile file)
-      : input_(input), request_(request), file_(std::move(file)) {}
+  CsvBatches(const InputFile& input, const Request& request, CsvFile file,
+             std::function<Conventions()> elsewhere)
+      : input_(input),
+        request_(request),
+        file_(std::move(file)),
+        elsewhere_(std::move(elsewhere)) {}
+
+  Heading heading() const override { return {path_, layout_.names, layout_.mapping}; }
 
   std::optional<double> fraction() const override { return file_.text.fraction(); }
   Survey survey(bool is_thorough) override {
-    return survey_csv(std::move(file_), request_, is_thorough);
+    Heading own = heading();
+    return survey_csv(std::move(file_), std::move(own), request_, is_thorough);
   }
 
   std::optional<RowBatch> next(OnBadRow bad_row) override {
@@ -80,7 +87,16 @@ class CsvBatches final : public PartReader {
       if (auto again = CsvFile::open(input_, request_))
         conventions = settle_conventions(*std::move(again), request_);
     }
+    if (conventions.are_wanting(request_.cast)) conventions.add(elsewhere_());
     cast_ = conventions.applied_to(request_.cast);
+    // A file with commas between its cells seldom has them in its numbers, unless they are lists.
+    if (layout_.dialect.delimiter == ',' && conventions.makes_thousands_of_points() &&
+        !request_.options.decimal) {
+      fail(ErrorCode::data,
+           "{} has numbers such as 1,5 and numbers such as 1.250; set the option decimal to '.' or "
+           "','",
+           path_);
+    }
     for (const auto& [column, evidence] : request_.wanted.guesses) {
       const std::optional<Positions>& from = layout_.mapping[column];
       if (from && from->count == 1) guesses_.emplace(from->first, &evidence);
@@ -214,6 +230,7 @@ class CsvBatches final : public PartReader {
   const InputFile& input_;
   const Request& request_;
   CsvFile file_;
+  std::function<Conventions()> elsewhere_;
   const std::string& path_ = input_.name;
   const CsvLayout& layout_ = file_.layout;
   std::optional<CastOptions> cast_;                      // Once reading has started.
@@ -228,9 +245,11 @@ class CsvBatches final : public PartReader {
 
 }  // namespace
 
-std::unique_ptr<PartReader> read_csv(const InputFile& input, const Request& request) {
+std::unique_ptr<PartReader> read_csv(const InputFile& input, const Request& request,
+                                     std::function<Conventions()> elsewhere) {
   std::optional<CsvFile> file = CsvFile::open(input, request);
-  return file ? std::make_unique<CsvBatches>(input, request, *std::move(file)) : nullptr;
+  return file ? std::make_unique<CsvBatches>(input, request, *std::move(file), std::move(elsewhere))
+              : nullptr;
 }
 
 }  // namespace hopyard

@@ -164,9 +164,9 @@ class LayoutFinder {
     std::pair<std::size_t, std::size_t> best_merit;
     for (const CsvSample& sample : samples_) {
       const auto merit = merit_as_data(sample);
-      // Without types, only more rows of one width speak for spaces.
-      const std::size_t enough = request_.wanted.is_undeclared ? std::max(merit.first, 1UZ) : 1;
-      if (sample.padded && best_merit.first >= enough) continue;
+      const bool has_rival =
+          request_.wanted.is_undeclared ? best_merit >= merit : best_merit.first > 0;
+      if (sample.padded && has_rival) continue;
       if (merit == best_merit && merit.first > 0) rival = &sample;
       if (merit > best_merit)
         std::tie(best, rival, best_merit) = std::tuple(&sample, nullptr, merit);
@@ -264,6 +264,11 @@ class LayoutFinder {
                      .names = std::vector<std::string>(width),
                      .mapping = map_by_position(request_, width)};
     require_complete(request_, layout.mapping, width, path_);
+    if (request_.keys == 2 && rows.size() == 2 && width > most_edge_columns &&
+        options_.columns.empty() && request_.columns.size() <= most_edge_columns) {
+      fail(ErrorCode::data,
+           "{} has two long rows, as an edge_index does; write it with a row for each edge", path_);
+    }
     layout.quotes_all = sample.quotes_all;
     find_conventions(layout, rows);
     layout.data_start = sample.rows[0].record.text.begin() - start_.begin();
@@ -299,17 +304,34 @@ class LayoutFinder {
   std::vector<CsvSample> samples_;
 };
 
+// Some delimiter would split each of these, and wrongly.
+void refuse_other_formats(std::string_view line, const std::string& path,
+                          const ImportOptions& options) {
+  const auto refuse_if = [&](bool is_it, std::string_view advice) {
+    if (is_it) fail(ErrorCode::data, "{} {}", path, advice);
+  };
+  refuse_if(line.contains('\0'),
+            "is neither UTF-8 text, Parquet, Arrow nor .npy; if it is text, set the option "
+            "encoding, such as 'utf-16le'");
+  if (options.delimiter) return;
+  const std::size_t digits = std::ranges::find_if_not(line, is_digit) - line.begin();
+  refuse_if(digits != 0 && line.substr(digits).starts_with("::"),
+            "has :: between its cells; make tabs of them, as sed 's/::/\\t/g' does");
+  refuse_if(line.starts_with("%%MatrixMarket"),
+            "is a Matrix Market file; remove the lines down to that of its sizes, and import it as "
+            "undirected if it is symmetric");
+  refuse_if(line.starts_with("{\"") || line.starts_with("[{") || line == "{" || line == "[",
+            "is JSON; convert it to CSV or Parquet");
+  refuse_if(line.ends_with('}') && line.contains(" {'") &&
+                !line.substr(0, line.find(" {'")).contains(','),
+            "has NetworkX's dictionaries; write it with data=False, or with a list of keys");
+}
+
 }  // namespace
 
 CsvLayout find_layout(std::string_view start, std::size_t line, const std::string& path,
                       const Request& request) {
-  if (start.substr(0, start.find_first_of("\r\n")).contains('\0')) {
-    fail(ErrorCode::data,
-         "{} is neither UTF-8 text, Parquet, Arrow nor .npy; if it is text, set the option "
-         "encoding, such as "
-         "'utf-16le'",
-         path);
-  }
+  refuse_other_formats(start.substr(0, start.find_first_of("\r\n")), path, request.options);
   return LayoutFinder(start, line, path, request).find();
 }
 

@@ -68,7 +68,7 @@ bool is_blank_record(std::string_view record, CsvDialect dialect, bool quotes_al
 }
 
 bool is_comment_record(std::string_view record) {
-  return record.size() > 1 && record[0] == '#' && is_blank(record[1]);
+  return record.size() > 1 && (record[0] == '#' || record[0] == '%') && is_blank(record[1]);
 }
 
 bool has_stray_quote(std::string_view text, CsvDialect dialect) {

@@ -25,7 +25,7 @@ std::vector<Record> list_records(std::string_view text, CsvDialect dialect, std:
 /// make it a row of empty strings, unless the file quotes every cell.
 bool is_blank_record(std::string_view record, CsvDialect dialect, bool quotes_all);
 
-/// Whether a record starts with a # that stands alone, unlike those of #python and #N/A.
+/// Whether a record starts with a # or % that stands alone, unlike those of #python and #N/A.
 bool is_comment_record(std::string_view record);
 
 /// Whether text follows a closing quote within a cell. The parser would drop the quotes without a

@@ -10,7 +10,7 @@ struct SampleRow {
   std::vector<std::string> cells;
 
   /// Whether it may be a comment.
-  bool has_hash() const { return record.text.starts_with('#'); }
+  bool has_hash() const { return record.text.starts_with('#') || is_comment_record(record.text); }
   std::size_t count_filled() const;
 };
 

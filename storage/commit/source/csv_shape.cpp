@@ -18,6 +18,18 @@ bool is_typed(std::string_view cell, const CastOptions& cast) {
          (!cell.empty() && std::ranges::all_of(cell, is_digit));
 }
 
+// As in pandas' header 0,1,2, or in country,2019,2020.
+bool counts_up(std::span<const std::string> cells) {
+  std::int64_t first = 0;
+  if (cells.size() < 3 || parse_integer(cells[1], {}, &first) != Verdict::ok) return false;
+  const bool has_name = !std::ranges::all_of(cells[0], is_digit) || cells[0].empty();
+  const bool is_usual = has_name ? first == 0 || (first > 1900 && first < 2100)
+                                 : cells[0] == "0" && first == 1 && cells.size() > 3;
+  return is_usual && std::ranges::all_of(cells.subspan(1), [&](auto& cell) {
+           return cell == std::to_string(first++);
+         });
+}
+
 }  // namespace
 
 std::pair<std::size_t, std::size_t> merit_by_shape(const CsvSample& sample,
@@ -65,8 +77,7 @@ std::optional<bool> stands_out(const CsvSample& sample, const SampleRow& row,
       has_name = true;
     }
   }
-  // As pandas writes columns that have only numbers: ,0,1,2.
-  if (row.cells.size() > 1 && row.cells[0].empty() && row.cells[1] == "0") return std::nullopt;
+  if (counts_up(row.cells)) return std::nullopt;
   return has_name == has_value ? std::nullopt : std::optional(has_name);
 }
 

@@ -48,8 +48,8 @@ void scan(CsvFile& file, const Request& request, FunctionRef<void(const CsvCells
 
 }  // namespace
 
-Survey survey_csv(CsvFile file, const Request& request, bool is_thorough) {
-  Survey survey{file.layout.names, file.layout.mapping, std::vector<Evidence>(file.width())};
+Survey survey_csv(CsvFile file, Heading heading, const Request& request, bool is_thorough) {
+  Survey survey{std::move(heading), std::vector<Evidence>(file.width())};
   // Comments and repeated headers are rows only where the first column is text without them.
   std::vector<Evidence> doubtful(file.width());
   const auto is_doubtful = [&, &name = survey.names[0]](std::string_view cell) {
@@ -76,9 +76,11 @@ Survey survey_csv(CsvFile file, const Request& request, bool is_thorough) {
     }
   };
   scan(file, request, visit, [&] { return is_thorough; });
+  const bool shows_point = std::ranges::any_of(survey.columns, &Evidence::shows_decimal_point);
   const bool are_rows = survey.columns[0].type().kind == Kind::string;
   for (std::size_t position = 0; position < file.width(); ++position) {
     if (are_rows) survey.columns[position].merge(doubtful[position]);
+    if (shows_point) survey.columns[position].rule_out_decimal_comma();
     survey.columns[position].add_hint(HeaderName(survey.names[position]).type);
   }
   return survey;

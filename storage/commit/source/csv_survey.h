@@ -7,7 +7,7 @@
 namespace hopyard {
 
 /// From its start, or from all of it.
-Survey survey_csv(CsvFile file, const Request& request, bool is_thorough);
+Survey survey_csv(CsvFile file, Heading heading, const Request& request, bool is_thorough);
 
 /// Reads on until a value shows how to read those with two readings.
 Conventions settle_conventions(CsvFile file, const Request& request);

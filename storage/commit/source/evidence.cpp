@@ -1,7 +1,11 @@
 #include "storage/commit/source/evidence.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <limits>
 
 #include "storage/model/cast_number.h"
 #include "storage/model/cast_time.h"
@@ -24,6 +28,22 @@ std::string_view without_sign(std::string_view text) {
 
 bool has_leading_zero(std::string_view digits) {
   return digits.size() > 1 && digits[0] == '0' && is_digit(digits[1]);
+}
+
+// Whether a DOUBLE would not give the number back as it is written.
+bool loses_digits(std::string_view digits, double value) {
+  const std::string_view mantissa = digits.substr(0, digits.find_first_of("eE"));
+  if (value == 0)
+    return mantissa.find_first_of("123456789") != std::string_view::npos && !mantissa.contains(',');
+  const std::size_t point = digits.find('.');
+  const std::size_t first = digits.find_first_not_of("0.");
+  const std::size_t last = digits.find_last_not_of('0');
+  if (point == std::string_view::npos ||
+      last - first <= std::numeric_limits<double>::max_digits10 ||
+      digits.find_first_not_of("0123456789.") != std::string_view::npos || point == 0) {
+    return false;
+  }
+  return fmt::format("{:.{}f}", value, digits.size() - point - 1) != digits;
 }
 
 // Nearly every id is one, and needs no more looking at.
@@ -54,16 +74,22 @@ std::uint32_t Evidence::signs_of_number(std::string_view cell, DecimalMark mark)
     return cell[0] != '+' && parse_integer(cell, mark, &value) == Verdict::ok ? signs_of(value)
                                                                               : text;
   }
-  if (whole > exact_double_digits) return text;
-  const DecimalMark shown = mark != DecimalMark::unknown ? mark : decimal_mark_shown(cell);
+  if (whole > exact_double_digits || loses_digits(digits, std::abs(real))) return text;
   if (digits.find_first_of(".,+-") == std::string_view::npos &&
       std::ranges::any_of(digits, [](char c) { return c >= 'A'; })) {
     return odd_number;
   }
-  const bool is_grouped = !digits.contains(static_cast<char>(shown)) &&
-                          digits.find_first_of("eE") == std::string_view::npos &&
-                          parse_integer(cell, mark, &value) == Verdict::ok;
-  return is_grouped ? grouped | signs_of(value) : fraction;
+  const DecimalMark shown = mark != DecimalMark::unknown ? mark : decimal_mark_shown(cell);
+  const bool has_mark = digits.contains(static_cast<char>(shown));
+  const std::uint32_t mark_sign = !has_mark                     ? Sign()
+                                  : shown == DecimalMark::point ? decimal_point
+                                                                : decimal_comma;
+  if (real != std::trunc(real) || parse_integer(cell, mark, &value) != Verdict::ok)
+    return fraction | mark_sign;
+  if (!has_mark && digits.find_first_of("eE") == std::string_view::npos)
+    return grouped | signs_of(value);
+  return signs_of(value) == wide ? fraction | mark_sign
+                                 : whole_fraction | mark_sign | signs_of(value);
 }
 
 std::uint32_t Evidence::note_length(std::size_t length, std::uint32_t sign) {
@@ -94,6 +120,8 @@ std::uint32_t Evidence::signs_of_list(std::string_view cell) {
       return text;
     }
   }
+  // Such as a position on a map, or an accountant's (100).
+  if (length < 3 && cell[0] != '[') return text;
   const std::uint32_t sign = note_length(length, is_evident ? vector : bare_list);
   if (sign == text) return text;
   const Column read = cast_text({&cell, 1}, {Kind::float32, length_}, {}, [](auto, auto) {});
@@ -186,8 +214,9 @@ void Evidence::merge(const Evidence& other) {
 DataType Evidence::plain_type() const {
   if (is_empty()) return stated_;
   if (has_only(integers) && ((seen_ & hints) == 0 || (seen_ & wide) != 0)) return {Kind::int64};
-  const bool is_surely_real = (seen_ & (fraction | typed_reals | hints)) != 0;
-  if (is_surely_real && has_only((integers & ~wide) | fraction | odd_number | typed_reals)) {
+  const bool is_surely_real = (seen_ & (fraction | whole_fraction | typed_reals | hints)) != 0;
+  if (is_surely_real &&
+      has_only((integers & ~wide) | fraction | whole_fraction | odd_number | typed_reals)) {
     const bool is_single = seen_ == typed_single || (seen_ & hints) == single_hint;
     return {is_single ? Kind::float32 : Kind::float64};
   }
@@ -204,7 +233,8 @@ DataType Evidence::plain_type() const {
 // Where values do not suit their role, the import refuses them with their place.
 DataType Evidence::type() const {
   const DataType plain = plain_type();
-  const bool is_whole = is_empty() ? plain.kind != Kind::string : has_only(integers | typed_reals);
+  const bool is_whole =
+      is_empty() ? plain.kind != Kind::string : has_only(integers | whole_fraction | typed_reals);
   switch (use) {
     case Use::plain:
       break;
@@ -213,7 +243,8 @@ DataType Evidence::type() const {
     case Use::weight:
       return plain.is_number() ? plain : DataType{Kind::float64};
     case Use::label:
-      return {is_whole || stated_.kind == Kind::boolean ? Kind::int64 : Kind::string};
+      return {is_whole || (!is_empty() && has_only(3 * first_boolean)) ? Kind::int64
+                                                                       : Kind::string};
     case Use::time:
       return {is_whole && plain.kind != Kind::timestamp ? Kind::int64 : Kind::timestamp};
     case Use::formatted_time:

@@ -23,9 +23,14 @@ class Evidence {
   /// The type in a header such as `dist:int`.
   void add_hint(std::string_view type);
   void add_unusable() { seen_ |= unusable; }
+  /// Beside decimal points, 1,2 is more likely a list.
+  void rule_out_decimal_comma() { seen_ |= (seen_ & decimal_comma) != 0 ? text : Sign(); }
   void merge(const Evidence& other);
 
   bool is_empty() const { return (seen_ & ~hints) == 0; }
+  bool shows_decimal_point() const {
+    return (seen_ & decimal_point) != 0 && plain_type().is_number();
+  }
   /// Whether further values may settle that it has a type.
   bool lacks_length() const { return is_empty() && is_list_ && !stated_.is_vector(); }
   /// False for values that no column can hold.
@@ -54,9 +59,13 @@ class Evidence {
     unusable = 1 << 13,
     single_hint = 1 << 14,
     double_hint = 1 << 15,
-    first_boolean = 1 << 16,  // And a further bit for each spelling.
+    whole_fraction = 1 << 16,  // Such as 2.0 and 1e+05, as pandas and R write integers.
+    decimal_point = 1 << 17,
+    decimal_comma = 1 << 18,
+    first_boolean = 1 << 19,  // And a further bit for each spelling.
   };
   static constexpr std::uint32_t integers = integer | wide | padding | grouped;
+  static constexpr std::uint32_t marks = decimal_point | decimal_comma;
   static constexpr std::uint32_t typed_reals = typed_single | typed_double;
   static constexpr std::uint32_t vectors = vector | bare_list | half_vector;
   static constexpr std::uint32_t hints = single_hint | double_hint;
@@ -66,7 +75,7 @@ class Evidence {
   static std::uint32_t signs_of_number(std::string_view cell, DecimalMark mark);
   std::uint32_t signs_of_list(std::string_view cell);
   std::uint32_t note_length(std::size_t length, std::uint32_t sign);
-  bool has_only(std::uint32_t signs) const { return (seen_ & ~(signs | hints)) == 0; }
+  bool has_only(std::uint32_t signs) const { return (seen_ & ~(signs | hints | marks)) == 0; }
   DataType plain_type() const;
 
   std::uint32_t seen_ = 0;

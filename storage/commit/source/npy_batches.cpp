@@ -14,53 +14,57 @@
 namespace hopyard {
 namespace {
 
-// An array that is wider than this, and than it is long, has a column for each edge.
-constexpr std::size_t most_edge_columns = 16;
-
 class NpyBatches final : public TypedBatches {
  public:
   NpyBatches(const InputFile& file, const Request& request, bool is_alone)
-      : TypedBatches(request, file.name + " "),
-        name_(file.name),
+      : TypedBatches(request, file.name, /*is_file=*/true),
         array_(file_formats().open_npy(file)),
         has_implied_ids_(request.keys == 1 && request.given(0) == nullptr) {
-    if (array_.columns == 0 && array_.rows != 2) fail(ErrorCode::data, "{} has no columns", name_);
+    if (array_.columns == 0 && array_.rows != 2)
+      fail(ErrorCode::data, "{} has no columns", origin_);
     if (request.keys != 1) orient_edges();
     if (array_.columns > DataType::max_dim) {
-      fail(ErrorCode::limit, "{} has {} columns, past the limit of {}", name_, array_.columns,
+      fail(ErrorCode::limit, "{} has {} columns, past the limit of {}", origin_, array_.columns,
            DataType::max_dim);
     }
     if (!has_implied_ids_) {
       names_.resize(array_.columns);
       mapping_ = map_by_position(request, array_.columns);
-      require_complete(request, mapping_, array_.columns, name_);
+      require_complete(request, mapping_, array_.columns, origin_);
     } else if (is_alone) {
-      map_matrix(file.piped ? "features" : std::filesystem::path(name_).stem().string());
+      map_matrix(file.piped ? "features" : std::filesystem::path(origin_).stem().string());
     } else {
       fail(ErrorCode::data,
            "{} has no ids, so its rows stand for the nodes 0, 1, 2 and so on; import it by itself, "
            "or give the position of id in the option columns",
-           name_);
+           origin_);
     }
   }
 
   std::optional<RowBatch> next(OnBadRow bad_row) override {
     std::optional<RowBatch> batch = TypedBatches::next(bad_row);
-    if (batch) batch->has_implied_ids = has_implied_ids_;
+    if (batch)
+      std::tie(batch->has_implied_ids, batch->guessed_column) =
+          std::tie(has_implied_ids_, guessed_column_);
     return batch;
   }
 
   std::optional<double> fraction() const override { return share_read(); }
 
   Survey survey(bool /*is_thorough*/) override {
-    Survey survey{names_, mapping_, std::vector<Evidence>(names_.size())};
+    Survey survey{heading(), std::vector<Evidence>(names_.size())};
     for (std::size_t position = 0; position < names_.size(); ++position) {
       if (is_vectors(position)) {
         const Kind kind = array_.arrow_format == "e" ? Kind::half : Kind::float32;
         survey.columns[position].add_stated({kind, static_cast<std::uint32_t>(array_.columns)},
                                             true);
       } else {
-        survey.columns[position].add(values(position, 0, std::min(array_.rows, surveyed_rows)));
+        const bool reads_all = array_.arrow_format == "L";
+        for (std::size_t first = 0; first == 0 || (reads_all && first < array_.rows);
+             first += surveyed_rows) {
+          survey.columns[position].add(
+              values(position, first, std::min(array_.rows - first, surveyed_rows)));
+        }
       }
     }
     return survey;
@@ -72,7 +76,11 @@ class NpyBatches final : public TypedBatches {
       fail(ErrorCode::data,
            "{} has the shape (2, 2), so either its rows or its columns may be the edges; give so "
            "few as a table or as CSV",
-           name_);
+           origin_);
+    }
+    if (array_.rows == array_.columns && array_.rows > most_edge_columns) {
+      fail(ErrorCode::data, "{} is square, as an adjacency matrix is; save numpy.nonzero of it",
+           origin_);
     }
     const bool is_wide = array_.columns > std::max(array_.rows, most_edge_columns);
     if (array_.is_flat || array_.rows < 2 || (array_.rows != 2 && !is_wide)) return;
@@ -110,11 +118,11 @@ class NpyBatches final : public TypedBatches {
         mapping_[column] = Positions{std::min(*named, array_.columns)};
       if (mapping_[column] && mapping_[column]->end() > array_.columns) mapping_[column].reset();
     }
-    require_complete(request, mapping_, array_.columns, name_);
+    require_complete(request, mapping_, array_.columns, origin_);
   }
 
   // The one with the file's name, or else the only one of its shape.
-  std::vector<std::size_t> columns_for(const std::string& stem) const {
+  std::vector<std::size_t> columns_for(const std::string& stem) {
     std::vector<std::size_t> fitting;
     for (std::size_t column = 1; column < request().wanted.declared(); ++column) {
       const ColumnDef& own = request().columns[column];
@@ -126,11 +134,11 @@ class NpyBatches final : public TypedBatches {
       }
     }
     if (request().wanted.is_undeclared) return {};
-    if (fitting.size() == 1) return fitting;
+    if (fitting.size() == 1) return {guessed_column_.emplace(fitting[0])};
     fail(ErrorCode::data,
          "{} has rows of {} number{}, which suit {}; choose with the option columns, as in "
          "{{{}: '0:{}'}}",
-         name_, array_.columns, array_.columns == 1 ? "" : "s",
+         origin_, array_.columns, array_.columns == 1 ? "" : "s",
          fitting.empty() ? "no declared column" : "several declared columns",
          fitting.empty() ? "name" : request().columns[fitting[0]].name, array_.columns);
   }
@@ -195,9 +203,9 @@ class NpyBatches final : public TypedBatches {
     return "[" + shown_value(own, 0) + ", ...] of " + std::to_string(own.size());
   }
 
-  std::string name_;
   NpyArray array_;
   bool has_implied_ids_;
+  std::optional<std::size_t> guessed_column_;
   bool is_whole_ = false;
   bool started_ = false;
 };

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "storage/commit/source/csv_file.h"
 #include "storage/commit/source/files_module.h"
 #include "storage/commit/source/paths.h"
 #include "storage/commit/source/pipe.h"
@@ -10,6 +11,13 @@
 #include "storage/model/watch.h"
 
 namespace hopyard {
+namespace {
+
+FileFormat format_of(const InputFile& file, const Request& request) {
+  return request.format ? *request.format : file_formats().format_of(file);
+}
+
+}  // namespace
 
 OpenSource::OpenSource(const Source& source, const Workspace& space)
     : limit_(space.limit), table_(std::get_if<Table>(&source.content())) {
@@ -31,7 +39,7 @@ std::unique_ptr<PartReader> OpenSource::read(std::size_t part, const Request& re
   if (table_ != nullptr) return read_table(*table_, request);
   if (stream_) return read_stream(*stream_, request);
   const InputFile& file = files_[part];
-  switch (request.format ? *request.format : file_formats().format_of(file)) {
+  switch (format_of(file, request)) {
     case FileFormat::parquet:
       return read_table_file(file_formats().open_parquet(file), file.name, request);
     case FileFormat::arrow:
@@ -41,7 +49,19 @@ std::unique_ptr<PartReader> OpenSource::read(std::size_t part, const Request& re
     case FileFormat::csv:
       break;
   }
-  return read_csv(file, request);
+  return read_csv(file, request, [&] { return conventions_of_all(request); });
+}
+
+// From the first rows of each text file.
+const Conventions& OpenSource::conventions_of_all(const Request& request) {
+  if (conventions_) return *conventions_;
+  Conventions all;
+  for (const InputFile& file : files_) {
+    Watched::check();
+    if (format_of(file, request) != FileFormat::csv) continue;
+    if (const auto csv = CsvFile::open(file, request)) all.add(csv->layout.conventions);
+  }
+  return conventions_.emplace(all);
 }
 
 double OpenSource::fraction(std::size_t part, double of_part) const {

@@ -26,10 +26,13 @@ class OpenSource {
   std::vector<Survey> survey(const Request& request, bool is_thorough);
 
  private:
+  const Conventions& conventions_of_all(const Request& request);
+
   MemoryLimit limit_;
   const Table* table_;
   std::unique_ptr<PeekedStream> stream_;
   std::vector<InputFile> files_;
+  std::optional<Conventions> conventions_;
   std::vector<double> sizes_before_ = {0};  // Each file, and the end.
 };
 

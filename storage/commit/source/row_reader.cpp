@@ -16,6 +16,14 @@ RowReader::RowReader(OpenSource& source, const ImportOptions& options, const Wan
 void RowReader::open_part() {
   batches_.reset();
   while (!batches_ && next_part_ < source_.parts()) batches_ = source_.read(next_part_++, request_);
+  if (!batches_) return;
+  const Heading heading = batches_->heading();
+  if (source_.parts() == 1) require_left_out(request_, heading);
+  require_agreement(request_, first_heading_ ? *first_heading_ : first_heading_.emplace(heading),
+                    heading);
+  for (std::string& note : notes_on(request_, heading)) {
+    if (!std::ranges::contains(report_.notes, note)) report_.notes.push_back(std::move(note));
+  }
 }
 
 std::optional<RowBatch> RowReader::next() {

@@ -37,6 +37,7 @@ class RowReader {
   Request request_;
   ImportReport& report_;
   std::unique_ptr<PartReader> batches_;  // Null at the end.
+  std::optional<Heading> first_heading_;
   std::size_t next_part_ = 0;
   std::uint64_t rows_ = 0;
 };

@@ -9,7 +9,7 @@ namespace {
 class TableBatches final : public TypedBatches {
  public:
   TableBatches(const Table& table, const Request& request)
-      : TypedBatches(request, ""), table_(table) {
+      : TypedBatches(request, "the table", /*is_file=*/false), table_(table) {
     for (const auto& [name, column] : table) {
       if (column.size() != table[0].column.size()) {
         fail(ErrorCode::argument, "column {} has {} rows, but column {} has {}", in_quotes(name),
@@ -17,13 +17,13 @@ class TableBatches final : public TypedBatches {
       }
       names_.push_back(name);
     }
-    mapping_ = map_by_name(request, names_, "the table");
+    mapping_ = map_by_name(request, names_, origin_);
   }
 
   std::optional<double> fraction() const override { return share_read(); }
 
   Survey survey(bool /*is_thorough*/) override {
-    Survey survey{names_, mapping_};
+    Survey survey{heading()};
     for (const NamedColumn& named : table_) survey.columns.emplace_back().add(named.column);
     return survey;
   }

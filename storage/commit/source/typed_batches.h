@@ -11,19 +11,22 @@ class TypedBatches : public PartReader {
  public:
   std::optional<RowBatch> next(OnBadRow bad_row) override;
   std::string place(std::size_t row) final;
+  Heading heading() const final { return {origin_, names_, mapping_}; }
 
  protected:
-  /// A survey looks at so many rows. Their type is the column's, unless they are unsigned or
-  /// decimal; then the import refuses a later value that does not fit.
+  /// A survey looks at so many rows, where values do not decide the type.
   static constexpr std::size_t surveyed_rows = 65536;
 
-  TypedBatches(const Request& request, std::string place_prefix)
-      : request_(request), place_prefix_(std::move(place_prefix)) {}
+  TypedBatches(const Request& request, std::string origin, bool is_file)
+      : origin_(std::move(origin)),
+        request_(request),
+        place_prefix_(is_file ? origin_ + " " : "") {}
 
   const Request& request() const { return request_; }
   /// Of the current part.
   double share_read() const;
 
+  const std::string origin_;
   std::vector<std::string> names_;
   Mapping mapping_;
 
