@@ -76,6 +76,8 @@ class Nodes : public Elements {
   Nodes to_dense() const;
   /// One row of the shape.
   Nodes row(std::size_t row) const;
+  /// The first so many, or all if they are fewer, in one dimension.
+  Nodes head(std::size_t count) const;
 
  private:
   friend struct detail::Access;
@@ -99,6 +101,7 @@ class Edges : public Elements {
   /// As for Nodes.
   Edges to_dense() const;
   Edges row(std::size_t row) const;
+  Edges head(std::size_t count) const;
 
  private:
   friend struct detail::Access;

@@ -28,6 +28,9 @@ std::string to_text(const Table& table, const TextLayout& layout);
 /// Result::tree for people: a line for each node but padding, under the node it was drawn for.
 std::string to_text(std::span<const Result::Level> tree, const TextLayout& layout);
 
+/// An HTML table of the first rows, for a notebook. It says that there are `rows` in all.
+std::string to_html(const Table& table, std::size_t rows, std::size_t max_rows = 20);
+
 /// Takes text in pieces, each of whole rows. What it throws ends the writing.
 using TextSink = std::function<void(std::string_view)>;
 

@@ -139,4 +139,8 @@ class Snapshot {
   std::shared_ptr<const Backend> backend_;
 };
 
+/// Runs `work`, in which this thread's samples, views, compactions and backups end at the interrupt
+/// as a query does.
+void interruptibly(const Interrupt& interrupt, const std::function<void()>& work);
+
 }  // namespace hopyard

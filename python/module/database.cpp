@@ -1,3 +1,4 @@
+#include <hopyard/output.h>
 #include <nanobind/stl/vector.h>
 
 #include "python/module/interrupt.h"
@@ -52,7 +53,16 @@ nb::object open_handle(const nb::bytes& handle, nb::handle device, nb::handle de
 
 std::uint64_t backup(const Database& db, nb::handle path) {
   const std::string folder = read_path(path);
-  return without_gil([&] { return db.backup(folder); });
+  return until_interrupted([&] { return db.backup(folder); });
+}
+
+std::string describe(const Database& db) {
+  try {
+    const Snapshot graph = without_gil([&] { return db.snapshot(); });
+    return "Database(latest=" + repr_of(nb::cast(graph)) + ")";
+  } catch (const Error& error) {
+    return "<Database: " + printable(error.what()) + ">";
+  }
 }
 
 Database open(nb::handle path, bool read_only, std::optional<std::size_t> memory_limit) {
@@ -65,7 +75,7 @@ Database open(nb::handle path, bool read_only, std::optional<std::size_t> memory
 void bind_database(nb::module_& module) {
   const auto released = nb::call_guard<ReleasedGil>();
   nb::class_<CheckReport>(module, "CheckReport", "What Database.check found.")
-      .def_ro("version", &CheckReport::version)
+      .def_ro("version", &CheckReport::version, "The version that was read.")
       .def_ro("read_store", &CheckReport::read_store,
               "False beside a writer in another process, where only snapshot files can be read.")
       .def_ro("rebuilt", &CheckReport::rebuilt, "The snapshot files that were damaged.")
@@ -103,13 +113,15 @@ void bind_database(nb::module_& module) {
            "Adds edges, atomically and durably. Missing types are created from the source.")
       .def("snapshot", snapshot, "device"_a = "cpu", "device_memory"_a = nb::none(),
            "The latest version, on \"cpu\", \"cuda\" or \"cuda:N\".")
-      .def("compact", &Database::compact, released,
-           "Folds all commits into the base, and gives back the space of what they deleted.")
+      .def(
+          "compact", [](Database& db) { until_interrupted([&] { return db.compact(), 0; }); },
+          "Folds all commits into the base, and gives back the space of what they deleted.")
       .def("check", &Database::check, released,
            "Reads all stored data. Rebuilds damaged snapshot files, or raises CorruptError.")
       .def("backup", backup, "path"_a,
            "Writes the latest version as a new database, and returns that version.")
       .def("close", &Database::close, released, "Releases the write lock. Snapshots stay valid.")
+      .def("__repr__", describe)
       .def("__enter__", [](nb::handle self) { return nb::borrow(self); })
       .def("__exit__", [](Database& db, const nb::args&) { without_gil([&] { db.close(); }); });
   module.def("_open_handle", open_handle, "handle"_a, "device"_a, "device_memory"_a.none());

@@ -183,16 +183,24 @@ void bind_device_array(nb::module_& module) {
       "device"_a = "cuda", "Gives the memory that is kept for reuse back to the system.");
   nb::class_<DeviceArray>(module, "DeviceArray",
                           "An array on a GPU. torch.from_dlpack and cupy.from_dlpack share it.")
-      .def_prop_ro("shape", [](const DeviceArray& self) { return to_tuple(self.dims); })
-      .def_prop_ro("ndim", [](const DeviceArray& self) { return self.dims.size(); })
+      .def_prop_ro(
+          "shape", [](const DeviceArray& self) { return to_tuple(self.dims); }, "As in NumPy.")
+      .def_prop_ro(
+          "ndim", [](const DeviceArray& self) { return self.dims.size(); }, "As in NumPy.")
       .def_prop_ro(
           "size",
-          [](const DeviceArray& self) { return self.bytes.size() / DataType{self.kind}.width(); })
-      .def_prop_ro("dtype", [](const DeviceArray& self) { return dtype_of(self.kind); })
-      .def_prop_ro("device", [](const DeviceArray& self) { return self.bytes.device()->name(); })
+          [](const DeviceArray& self) { return self.bytes.size() / DataType{self.kind}.width(); },
+          "As in NumPy.")
+      .def_prop_ro(
+          "dtype", [](const DeviceArray& self) { return dtype_of(self.kind); }, "NumPy's.")
+      .def_prop_ro(
+          "device", [](const DeviceArray& self) { return self.bytes.device()->name(); },
+          "Such as \"cuda:0\".")
       .def_rw("seed", &DeviceArray::seed, "From aggregate: replays the sample.")
       .def("to_numpy", &DeviceArray::to_numpy, "A copy on the CPU.")
-      .def("tolist", [](const DeviceArray& self) { return self.to_numpy().attr("tolist")(); })
+      .def(
+          "tolist", [](const DeviceArray& self) { return self.to_numpy().attr("tolist")(); },
+          "A copy, as nested lists.")
       .def(
           "__array__",
           [](const DeviceArray& self, nb::handle dtype, std::optional<bool> copy) {

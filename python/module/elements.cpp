@@ -1,5 +1,7 @@
 #include "python/module/elements.h"
 
+#include <hopyard/output.h>
+
 #include "python/module/arrays.h"
 
 namespace hopyard::python {
@@ -55,6 +57,13 @@ std::size_t length(const PyElements& self) {
   return shape.is_ragged() ? shape.rows() : shape.dims()[0];
 }
 
+template <class T>
+std::string first_as_html(const PyDense<T>& self) {
+  constexpr std::size_t shown = 20;
+  return without_gil(
+      [&] { return to_html(self.get().head(shown).table(), self.get().size(), shown); });
+}
+
 void bind_shared(nb::module_& module) {
   nb::class_<PyElements> type(module, "Elements", "What Nodes and Edges share.");
   def_cached(type, "mask", array_of(&Elements::mask), "False for padding.");
@@ -67,8 +76,9 @@ void bind_shared(nb::module_& module) {
              "The float and vector columns without a role, as float32 on a last axis; or None.");
   def_cached(type, "string_attrs", string_attrs,
              "The STRING columns without a role, on a last axis; or None.");
-  type.def_prop_ro("shape",
-                   [](const PyElements& self) { return to_tuple(self.get().shape().dims()); })
+  type.def_prop_ro(
+          "shape", [](const PyElements& self) { return to_tuple(self.get().shape().dims()); },
+          "That of the input, or of the hop.")
       .def("__len__", length)
       .def("__iter__",
            [](nb::handle self) {
@@ -137,18 +147,22 @@ void bind_sparse(nb::module_& module, const char* name) {
         return to_array(Array(std::vector(indptr.begin(), indptr.end())).to(elements.device()));
       },
       "Row i is the values from indptr[i] to indptr[i + 1].");
-  type.def_prop_ro("dense_shape",
-                   [](const Sparse& self) {
-                     const Shape& shape = self.get().shape();
-                     return nb::make_tuple(shape.rows(), shape.longest_row());
-                   })
+  type.def_prop_ro(
+          "dense_shape",
+          [](const Sparse& self) {
+            const Shape& shape = self.get().shape();
+            return nb::make_tuple(shape.rows(), shape.longest_row());
+          },
+          "The shape of to_dense().")
       .def(
           "to_dense",
           [](const Sparse& self) {
             return wrap(without_gil([&] { return self.get().to_dense(); }));
           },
           "The rows padded on the right to the longest.")
-      .def("row", [](const Sparse& self, std::size_t row) { return wrap(self.get().row(row)); })
+      .def(
+          "row", [](const Sparse& self, std::size_t row) { return wrap(self.get().row(row)); },
+          "One row.")
       .def("__iter__", [](nb::handle self) {
         const nb::dict builtins = nb::builtins();
         return builtins["map"](self.attr("row"), builtins["range"](nb::len(self)));
@@ -162,7 +176,10 @@ void bind_elements(nb::module_& module) {
 
   using PyNodes = PyDense<Nodes>;
   nb::class_<PyNodes, PyElements> nodes(module, "Nodes", "Nodes of one type, or padding.");
-  nodes.def_prop_ro("type", [](const PyNodes& self) { return self.get().type(); });
+  nodes
+      .def_prop_ro(
+          "type", [](const PyNodes& self) { return self.get().type(); }, "The node type's name.")
+      .def("_repr_html_", first_as_html<Nodes>);
   def_cached(nodes, "ids", array_of(&Nodes::ids), "-1 or None for padding.");
   def_cached(nodes, "index", array_of(&Nodes::index),
              "Dense row numbers, for embedding tables; -1 for padding.");
@@ -172,9 +189,17 @@ void bind_elements(nb::module_& module) {
   nb::class_<PyEdges, PyElements> edges(
       module, "Edges",
       "Edges of one type. In a sample, src was expanded and dst is its neighbour.");
-  edges.def_prop_ro("edge_type", [](const PyEdges& self) { return self.get().edge_type(); })
-      .def_prop_ro("src_type", [](const PyEdges& self) { return self.get().src_type(); })
-      .def_prop_ro("dst_type", [](const PyEdges& self) { return self.get().dst_type(); })
+  edges
+      .def_prop_ro(
+          "edge_type", [](const PyEdges& self) { return self.get().edge_type(); },
+          "With a leading ~ where they were followed backwards.")
+      .def("_repr_html_", first_as_html<Edges>)
+      .def_prop_ro(
+          "src_type", [](const PyEdges& self) { return self.get().src_type(); },
+          "The node type of the sources.")
+      .def_prop_ro(
+          "dst_type", [](const PyEdges& self) { return self.get().dst_type(); },
+          "The node type of the destinations.")
       .def_prop_ro(
           "type",
           [](const PyEdges& self) {

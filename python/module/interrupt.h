@@ -37,4 +37,14 @@ class Stopper {
   Interrupt interrupt_;
 };
 
+/// As without_gil, for work that Ctrl-C is to stop.
+template <class Work>
+auto until_interrupted(Work work) {
+  return Stopper(nb::none(), nb::none()).without_gil([&](const Interrupt& interrupt) {
+    std::optional<decltype(work())> made;
+    interruptibly(interrupt, [&] { made.emplace(work()); });
+    return *std::move(made);
+  });
+}
+
 }  // namespace hopyard::python

@@ -50,6 +50,11 @@ void bind_query(nb::module_& module) {
   nb::class_<PyBatches>(module, "Batches", "One pass over the batches of a query.")
       .def("__iter__", [](nb::handle self) { return nb::borrow(self); })
       .def("__next__", next)
+      .def(
+          "__repr__",
+          [](const PyBatches& self) {
+            return nb::str("Batches({}, seed={})").format(self.batches.size(), self.batches.seed());
+          })
       .def("__len__", [](const PyBatches& self) { return self.batches.size(); })
       .def_prop_ro(
           "seed", [](const PyBatches& self) { return self.batches.seed(); }, "Replays the pass.");

@@ -1,4 +1,5 @@
 // Queries' parameters and answers.
+#include <hopyard/output.h>
 #include <nanobind/stl/vector.h>
 
 #include "python/module/arrays.h"
@@ -80,8 +81,9 @@ std::optional<std::uint64_t> read_seed(nb::handle seed) {
 
 void bind_result(nb::module_& module) {
   nb::class_<ImportReport>(module, "ImportReport", "What an import did.")
-      .def_ro("rows_loaded", &ImportReport::rows_loaded)
-      .def_ro("rows_skipped", &ImportReport::rows_skipped)
+      .def_ro("rows_loaded", &ImportReport::rows_loaded,
+              "Those that added or updated a node or an edge.")
+      .def_ro("rows_skipped", &ImportReport::rows_skipped, "Bad rows, missing ends and duplicates.")
       .def_ro("nodes_created", &ImportReport::nodes_created, "By on_missing='create'.")
       .def_ro("reasons", &ImportReport::reasons, "The place and cause of the first skipped rows.")
       .def_ro("created", &ImportReport::created, "The CREATE statement of each missing type.")
@@ -95,13 +97,17 @@ void bind_result(nb::module_& module) {
   nb::class_<PyResult>(module, "Result", "The answer to one statement.")
       .def("__getitem__", item, "name"_a, "What an alias names, or else a column as an array.")
       .def("rows", rows, "A tuple of Python values for each row, with None for null.")
-      .def_prop_ro("columns",
-                   [](const PyResult& self) {
-                     nb::list names;
-                     for (const NamedColumn& column : table_of(self)) names.append(column.name);
-                     return names;
-                   })
-      .def_prop_ro("aliases", [](const PyResult& self) { return self.get().aliases(); })
+      .def_prop_ro(
+          "columns",
+          [](const PyResult& self) {
+            nb::list names;
+            for (const NamedColumn& column : table_of(self)) names.append(column.name);
+            return names;
+          },
+          "The names of the table's columns.")
+      .def_prop_ro(
+          "aliases", [](const PyResult& self) { return self.get().aliases(); },
+          "The names that the chain gave.")
       .def_prop_ro(
           "report", [](const PyResult& self) { return self.get().report(); }, "For an IMPORT.")
       .def_prop_ro(
@@ -116,6 +122,11 @@ void bind_result(nb::module_& module) {
           "__arrow_c_stream__",
           [](const PyResult& self, nb::handle) { return to_arrow_stream(table_of(self)); },
           "requested_schema"_a = nb::none())
+      .def("_repr_html_",
+           [](const PyResult& self) -> std::optional<std::string> {
+             if (table_of(self).empty()) return std::nullopt;
+             return to_html(table_of(self), self.get().num_rows());
+           })
       .def("__repr__", [](const PyResult& self) {
         std::string text = table_of(self).empty() ? self.get().message() : to_text(table_of(self));
         if (text.ends_with('\n')) text.pop_back();

@@ -30,7 +30,9 @@ void bind_layers(nb::module_& module) {
   def_cached(
       layer, "edges", [](const Layer& own) { return wrap(own.edges); }, "The edges to them.");
   layer
-      .def_prop_ro("shape", [](const PyLayer& self) { return to_tuple(self.get().shape().dims()); })
+      .def_prop_ro(
+          "shape", [](const PyLayer& self) { return to_tuple(self.get().shape().dims()); },
+          "(rows, fanout), or the number of values if ragged.")
       .def("__repr__",
            [](nb::handle self) { return nb::str("Layer({})").format(self.attr("edges")); });
 
@@ -39,9 +41,9 @@ void bind_layers(nb::module_& module) {
         [name](PyLayers& self, std::int64_t hop) { return nb::getattr(layer_of(self, hop), name); };
   };
   nb::class_<PyLayers>(module, "Layers", "One tree per seed. Hops count from 1.")
-      .def("layer", layer_of, "hop"_a)
-      .def("layer_nodes", member("nodes"), "hop"_a)
-      .def("layer_edges", member("edges"), "hop"_a)
+      .def("layer", layer_of, "hop"_a, "The hop's nodes and edges.")
+      .def("layer_nodes", member("nodes"), "hop"_a, "The neighbours that the hop drew.")
+      .def("layer_edges", member("edges"), "hop"_a, "The edges that the hop drew.")
       .def(
           "layer_size",
           [](const PyLayers& self, std::size_t hop) { return self.get().layer_size(hop); }, "hop"_a,

@@ -15,7 +15,7 @@ nb::object sample_layers(const Snapshot& graph, nb::handle seeds, nb::handle met
   const Fanouts widths = read_fanouts(fanouts);
   const Nodes start = read_seeds(graph, seeds, path, hop.missing);
   return to_python(
-      without_gil([&] { return graph.sample_layers(start, path, widths, hop.options); }));
+      until_interrupted([&] { return graph.sample_layers(start, path, widths, hop.options); }));
 }
 
 nb::object aggregate(const Snapshot& graph, nb::handle seeds, nb::handle meta_path,
@@ -25,7 +25,7 @@ nb::object aggregate(const Snapshot& graph, nb::handle seeds, nb::handle meta_pa
   const EdgeNames path = read_edge_names(meta_path);
   const Fanouts widths = read_fanouts(fanouts);
   const Nodes start = read_seeds(graph, seeds, path, hop.missing);
-  Aggregated result = without_gil(
+  Aggregated result = until_interrupted(
       [&] { return graph.aggregate(start, path, widths, attr, parse_reduce(func), hop.options); });
   const std::uint64_t seed = result.seed;
   nb::object array = to_array(Matrix<float>(std::move(result)));
@@ -44,7 +44,7 @@ nb::object sample_subgraph(const Snapshot& graph, nb::handle seeds, nb::handle e
   const std::vector<Fanouts> widths = read_fanouts_by_edge(fanouts, names);
   const std::vector<Nodes> start = read_typed_seeds(graph, seeds, names, hop.missing);
   const SubgraphOptions layout = read_layout(disjoint, max_nodes);
-  return to_python(without_gil(
+  return to_python(until_interrupted(
       [&] { return graph.sample_subgraph(start, names, widths, hop.options, layout); }));
 }
 
@@ -52,7 +52,7 @@ nb::object induced_subgraph(const Snapshot& graph, nb::handle nodes, nb::handle 
                             std::string_view missing) {
   const EdgeNames names = read_edge_names(edges);
   const std::vector<Nodes> members = read_typed_seeds(graph, nodes, names, parse_missing(missing));
-  return to_python(without_gil([&] { return graph.induced_subgraph(members, names); }));
+  return to_python(until_interrupted([&] { return graph.induced_subgraph(members, names); }));
 }
 
 nb::object sample_links(const Snapshot& graph, std::string_view edge, nb::handle src,
@@ -64,7 +64,7 @@ nb::object sample_links(const Snapshot& graph, std::string_view edge, nb::handle
   const EdgeNames names = read_edge_names(edges);
   const std::vector<Fanouts> widths = read_fanouts_by_edge(fanouts, names);
   const SubgraphOptions layout = read_layout(disjoint, max_nodes);
-  return to_python(without_gil([&] {
+  return to_python(until_interrupted([&] {
     return graph.sample_links(edge, pairs.src, pairs.dst, names, widths, negatives, hop.options,
                               layout);
   }));
@@ -93,7 +93,8 @@ nb::object sample_negatives(const Snapshot& graph, nb::handle seeds, const std::
     }
   }
   const Nodes start = read_seeds(graph, seeds, {edge}, missing);
-  return to_python(without_gil([&] { return graph.sample_negatives(start, edge, k, options); }));
+  return to_python(
+      until_interrupted([&] { return graph.sample_negatives(start, edge, k, options); }));
 }
 
 nb::object random_walk(const Snapshot& graph, nb::handle seeds, nb::handle meta_path,
@@ -102,7 +103,8 @@ nb::object random_walk(const Snapshot& graph, nb::handle seeds, nb::handle meta_
   const WalkOptions options{p, q, restart, read_flag(weighted, "weighted"), read_seed(seed)};
   const EdgeNames path = read_edge_names(meta_path);
   const Nodes start = read_seeds(graph, seeds, path, parse_missing(missing));
-  return to_python(without_gil([&] { return graph.random_walk(start, path, length, options); }));
+  return to_python(
+      until_interrupted([&] { return graph.random_walk(start, path, length, options); }));
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <hopyard/output.h>
+
 #include <array>
 
 #include "python/module/arguments.h"
@@ -74,7 +76,7 @@ nb::object view(nb::handle self, nb::handle before, nb::handle where, nb::handle
   const ViewOptions options{read_conditions(where), read_cutoffs(before, keep),
                             read_flag(inclusive, "inclusive"), read_window(window),
                             read_exclusions(graph, exclude, parse_missing(missing))};
-  nb::object made = nb::cast(without_gil([&] { return graph.view(options); }));
+  nb::object made = nb::cast(until_interrupted([&] { return graph.view(options); }));
 
   // What a pickle needs to make it again.
   const auto listed = [](const Column& ids) {
@@ -130,9 +132,12 @@ void bind_snapshot(nb::module_& module) {
             return graph.device() != nullptr ? graph.device()->name() : "cpu";
           },
           "Where its calls run, and where the arrays that they give are.")
-      .def_prop_ro("schema", [](const Snapshot& graph) { return describe(graph.schema()); })
-      .def("num_nodes", &Snapshot::num_nodes, "type"_a)
-      .def("num_edges", &Snapshot::num_edges, "type"_a)
+      .def_prop_ro(
+          "schema", [](const Snapshot& graph) { return describe(graph.schema()); },
+          "The types, with their columns.")
+      .def("num_nodes", &Snapshot::num_nodes, "type"_a, "How many nodes the type has.")
+      .def("num_edges", &Snapshot::num_edges, "type"_a,
+           "How many edges the type has; an undirected one counts once.")
       .def("index_size", &Snapshot::index_size, "type"_a, "The size of an embedding table.")
       .def("get_nodes", get_nodes, "type"_a, "ids"_a = nb::none(), "missing"_a = "error",
            nb::kw_only(), "index"_a = nb::none(),
@@ -151,6 +156,11 @@ void bind_snapshot(nb::module_& module) {
            "Runs statements that only read, and returns the last one's answer.")
       .def("prepare", &Snapshot::prepare, "text"_a, nb::call_guard<ReleasedGil>(),
            "Parses and plans one chain, to run it many times or in batches.")
+      .def("_repr_html_",
+           [](const Snapshot& graph) {
+             const Result types = without_gil([&] { return graph.query("SHOW SCHEMA"); });
+             return to_html(types.table(), types.num_rows(), types.num_rows());
+           })
       .def("__reduce__", reduce)
       .def("__copy__", [](nb::handle self) { return nb::borrow(self); })
       .def("__deepcopy__", [](nb::handle self, nb::handle /*memo*/) { return nb::borrow(self); })

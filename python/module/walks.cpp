@@ -44,7 +44,9 @@ void bind_walks(nb::module_& module) {
           "nodes",
           [](const PyWalks& self, std::size_t step) { return wrap(self.get().nodes(step)); },
           "step"_a, "Where every walk is after so many steps.")
-      .def_prop_ro("shape", [](const PyWalks& self) { return to_tuple(self.get().shape().dims()); })
+      .def_prop_ro(
+          "shape", [](const PyWalks& self) { return to_tuple(self.get().shape().dims()); },
+          "(walks, length + 1)")
       .def_prop_ro(
           "seed", [](const PyWalks& self) { return self.get().seed(); }, "Replays the walks.")
       .def("__len__", [](const PyWalks& self) { return self.get().shape().rows(); })

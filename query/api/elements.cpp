@@ -75,6 +75,13 @@ Nodes Nodes::row(std::size_t row) const {
       NodeSelection{nodes.node_type, nodes.index.slice(shape().row_begin(row), own.size()), own});
 }
 
+Nodes Nodes::head(std::size_t count) const {
+  const detail::SelectedNodes& nodes = Access::state(*this);
+  count = std::min(count, size());
+  return detail::make_nodes(nodes.backend,
+                            NodeSelection{nodes.node_type, nodes.index.slice(0, count), {count}});
+}
+
 std::string Edges::edge_type() const {
   return relation_name(selected().schema(), Access::state(*this).named());
 }
@@ -109,6 +116,16 @@ Edges Edges::row(std::size_t row) const {
   return rearranged(Access::state(*this), own, [&](const auto& values) {
     return values.slice(shape().row_begin(row), own.size());
   });
+}
+
+Edges Edges::head(std::size_t count) const {
+  const detail::SelectedEdges& edges = Access::state(*this);
+  count = std::min(count, size());
+  if (std::holds_alternative<detail::SelectedEdges::Whole>(edges.which)) {
+    return detail::make_edges(edges.backend, edges.relation, count_up<EdgeIndex>(count),
+                              Shape{count}, edges.arrives);
+  }
+  return rearranged(edges, {count}, [&](const auto& values) { return values.slice(0, count); });
 }
 
 const Layer& Layers::layer(std::size_t hop) const {

@@ -3,6 +3,7 @@
 
 #include "query/api/access.h"
 #include "query/api/arguments.h"
+#include "storage/model/watch.h"
 
 namespace hopyard {
 namespace {
@@ -87,6 +88,12 @@ Subgraph Snapshot::induced_subgraph(std::span<const Nodes> nodes, const EdgeName
   const SubgraphPlan plan =
       plan_subgraph(backend_->graph(), members.types, edges, {&whole_rows, 1}, {});
   return detail::make_subgraph(backend_, backend_->induced_subgraph(members.parts, plan), 0);
+}
+
+void interruptibly(const Interrupt& interrupt, const std::function<void()>& work) {
+  Watch watch(interrupt);
+  const Watched watched(&watch);
+  work();
 }
 
 }  // namespace hopyard

@@ -3,6 +3,7 @@
 #include <hopyard/output.h>
 
 #include <algorithm>
+#include <array>
 
 #include "query/language/printable.h"
 
@@ -13,6 +14,7 @@ constexpr std::uint32_t longest_whole_vector = 8;
 constexpr std::uint32_t shown_of_long_vector = 4;
 constexpr std::size_t narrowest_text = 16;
 constexpr std::size_t narrowest_vector = 26;  // Room for one number and the count.
+constexpr std::size_t widest_html_cell = 80;
 constexpr std::string_view gap = "  ";
 
 // The first numbers of a vector's text, and a count of the others.
@@ -31,6 +33,22 @@ std::string cell_text(const Column& column, std::size_t row, std::size_t width =
   if (shown < dim) text = first_numbers(text, shown, dim);
   while (shown > 0 && text.size() > width) text = first_numbers(text, --shown, dim);
   return text;
+}
+
+std::string escaped(std::string_view text) {
+  std::string html;
+  for (const char c : text) {
+    // Notebooks take what lies between dollar signs for a formula.
+    const std::size_t special = std::string_view("&<>$").find(c);
+    constexpr std::array spelt = {"&amp;", "&lt;", "&gt;", "<span>$</span>"};
+    html += special < spelt.size() ? spelt[special] : std::string_view(&c, 1);
+  }
+  return html;
+}
+
+std::string row_count(std::size_t rows, std::size_t shown) {
+  return fmt::format("{} row{}{}", rows, rows == 1 ? "" : "s",
+                     shown < rows ? fmt::format(", {} shown", shown) : "");
 }
 
 struct ShownColumn {
@@ -106,14 +124,33 @@ std::string to_text(const Table& table, const TextLayout& layout) {
       return shorten(cell_text(own.column, row, own.width), own.width);
     });
   }
-  std::string summary = fmt::format("({} row{}", rows, rows == 1 ? "" : "s");
-  if (shown < rows) summary += fmt::format(", {} shown", shown);
+  std::string summary = "(" + row_count(rows, shown);
   if (const auto others = std::span(table).subspan(columns.size()); !others.empty()) {
     summary +=
         fmt::format("; no room for {} column{}: {}", others.size(), others.size() == 1 ? "" : "s",
                     fmt::join(others | std::views::transform(&NamedColumn::name), ", "));
   }
   return text + shorten(printable(summary), std::max(layout.max_width, 1UZ) - 1) + ')';
+}
+
+std::string to_html(const Table& table, std::size_t rows, std::size_t max_rows) {
+  std::size_t shown = max_rows;
+  std::string html = "<table><thead><tr>";
+  for (const auto& [name, column] : table) {
+    shown = std::min(shown, column.size());
+    html += "<th>" + escaped(printable(name)) + "</th>";
+  }
+  html += "</tr></thead><tbody>";
+  for (std::size_t row = 0; row < shown && !table.empty(); ++row) {
+    html += "<tr>";
+    for (const auto& [name, column] : table) {
+      const Column cell = column.slice(row, 1).to_host();
+      html += cell.is_null(0) ? "<td><i>null</i></td>"
+                              : "<td>" + escaped(cell_text(cell, 0, widest_html_cell)) + "</td>";
+    }
+    html += "</tr>";
+  }
+  return html + "</tbody></table><small>" + row_count(rows, shown) + "</small>";
 }
 
 }  // namespace hopyard

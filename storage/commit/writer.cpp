@@ -46,6 +46,7 @@ Writer::Writer(Folder folder) : folder_(std::move(folder)) {
 }
 
 void Writer::reopen() {
+  const Watched unwatched(nullptr);
   is_broken_ = true;
   head_.reset();
   head_.emplace(folder_, last_commit_);

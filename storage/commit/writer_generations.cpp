@@ -152,6 +152,7 @@ void Writer::fold_log(bool all_that_changed) {
 // Unlocks, once it has succeeded.
 void Writer::install(Draft& draft, TailWriter tail, LiveGraph live,
                      std::unique_lock<std::mutex>& committing) {
+  const Watched unwatched(nullptr);
   live.keep(std::max(draft.catalog.version, last_commit_));
   head_->base.stage(*draft.next, tail);
   std::vector<LogEntry> folded;

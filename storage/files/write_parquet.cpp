@@ -11,6 +11,9 @@
 namespace hopyard {
 namespace {
 
+// The table that makes a dictionary takes up to 25 times as much, for each column.
+constexpr std::int64_t dictionary_bytes = std::int64_t{64} << 10;
+
 class ArrowParquetWriter final : public ParquetWriter {
  public:
   ArrowParquetWriter(std::string path, std::size_t group_bytes)
@@ -30,7 +33,8 @@ class ArrowParquetWriter final : public ParquetWriter {
       parquet::WriterProperties::Builder pages;
       pages.memory_pool(memory_pool())
           ->compression(arrow::Compression::SNAPPY)
-          ->enable_page_checksum();
+          ->enable_page_checksum()
+          ->dictionary_pagesize_limit(dictionary_bytes);
       ARROW_ASSIGN_OR_RAISE(writer_, parquet::arrow::FileWriter::Open(
                                          *batches->schema(), memory_pool(), file_, pages.build()));
     }

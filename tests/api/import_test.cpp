@@ -126,7 +126,7 @@ TEST_F(Imports, RefusesWeightsAndIdsThatCannotBe) {
   EXPECT_REFUSED(db.import_edges("e", {{"src", {"a"}}, {"dst", {"b"}}}), ErrorCode::data, "WEIGHT");
   db.execute("CREATE NODE m (id INT)");
   EXPECT_REFUSED(db.import_nodes("m", {{"id", {-1}}}), ErrorCode::data, "padding");
-  EXPECT_REFUSED(db.import_nodes("e", {{"id", {1}}}), ErrorCode::schema, "no node type");
+  EXPECT_REFUSED(db.import_nodes("e", {{"id", {1}}}), ErrorCode::schema, "not a node type");
 }
 
 TEST_F(Imports, RefusesUnsoundDeclarations) {

@@ -1,2 +1,4 @@
-add_executable(shop_example ${PROJECT_SOURCE_DIR}/docs/examples/shop.cpp)
-target_link_libraries(shop_example PRIVATE hopyard::hopyard)
+foreach(name shop service)
+  add_executable(${name}_example ${PROJECT_SOURCE_DIR}/docs/examples/${name}.cpp)
+  target_link_libraries(${name}_example PRIVATE hopyard::hopyard)
+endforeach()

@@ -68,8 +68,7 @@ TEST_F(SavedCsv, ColumnsWithoutAHeaderFollowTheDeclaredOrder) {
 
 TEST_F(SavedCsv, HeadersWithOtherNames) {
   const std::string edges = file("Person.id|Person.id\n1|2\n");
-  EXPECT_THAT(error(edges, edge),
-              HasSubstr("no column \"src\"; it has \"Person.id\", \"Person.id\""));
+  EXPECT_EQ(rows(edges, edge), rows(edges, edge, {.columns = {{"src", 0}, {"dst", 1}}}));
   EXPECT_THAT(error(edges, edge, {.columns = {{"src", "Person.id"}, {"dst", 1}}}),
               HasSubstr("ambiguous"));
   EXPECT_THAT(rows(edges, edge, {.columns = {{"src", 0}, {"dst", 1}}}), ElementsAre("1|2|-"));
@@ -80,7 +79,7 @@ TEST_F(SavedCsv, HeadersWithOtherNames) {
 
 TEST_F(SavedCsv, NoRowIsDroppedAsATitleOrHeader) {
   const ImportOptions positions{.columns = {{"src", 0}, {"dst", 1}}};
-  EXPECT_THAT(error(file("a,b\nc,d\n"), named_edge), HasSubstr("header = false"));
+  EXPECT_THAT(error(file("a,b\nc,d\n"), named_edge), HasSubstr("a header or a row"));
   EXPECT_THAT(error(file("a,b\nc,d\n"), named_edge, positions), HasSubstr("option header"));
   EXPECT_THAT(rows(file("#a,b\nc,d\n"), named_edge, {.header = false}), ElementsAre("#a|b", "c|d"));
   EXPECT_THAT(error(file("1,x\n2,3\n"), edge, positions), HasSubstr("line 1, column \"dst\""));

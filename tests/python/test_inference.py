@@ -209,8 +209,7 @@ def test_ends_that_cannot_be_told_are_asked_for(db, file):
 @pytest.mark.parametrize(
     "text",
     [
-        ",age\n7,30\n",
-        "code,age\n7,30\n",
+        "age,nId\n30,7\n",
         "age,personId:ID(Person)\n30,7\n",
         "age,__index_level_0__\n30,7\n",
     ],
@@ -223,6 +222,8 @@ def test_an_id_under_another_name_is_found_again_once_declared(db, file, text):
 
 def test_the_report_says_what_was_guessed_and_ignored(db, file):
     assert db.import_nodes("n", file("code,age\n7,30\n")).notes == ['id is the column "code"']
+    with pytest.raises(hy.DataError, match="option columns"):
+        db.import_nodes("n", file(",age\n7,31\n"))
     assert db.import_nodes("n", file("id,b\n7,1\n")).notes == ['not declared, and so ignored: "b"']
     with pytest.raises(hy.DataError, match='did you mean "secret"'):
         db.import_nodes("m", file("id,secret\n7,1\n"), columns={"secert": None})

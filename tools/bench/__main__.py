@@ -12,6 +12,7 @@ from tools.bench.queries.suite import QUERY_ROWS, time_queries
 from tools.bench.report import report
 from tools.bench.rows import ROWS
 from tools.bench.runner import ROOT, Run
+from tools.bench.training.suite import TRAINING_ROWS, time_training
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -20,7 +21,8 @@ def make_parser() -> argparse.ArgumentParser:
         description="Times Hopyard beside its peers and prints a Markdown table. Graphs are cached"
         " in build/bench. The exit status is 1 if a row failed to run, not if it missed its need.",
         epilog=f"Rows: {', '.join(ROWS)}. With --queries: {', '.join(QUERY_ROWS)}."
-        f" With --imports: {', '.join(IMPORT_ROWS)}.",
+        f" With --imports: {', '.join(IMPORT_ROWS)}."
+        f" With --training: {', '.join(TRAINING_ROWS)}.",
     )
     parser.add_argument(
         "--graph",
@@ -39,6 +41,9 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--imports", action="store_true", help="time imports, and measure the memory that they take"
+    )
+    parser.add_argument(
+        "--training", action="store_true", help="time the PyG loader, and compare what it trains"
     )
     parser.add_argument(
         "--scale", type=float, default=1, help="with --imports: multiplies every size (default: 1)"
@@ -65,6 +70,8 @@ def main() -> int:
     names, default = (QUERY_ROWS, "tenth") if options.queries else (ROWS, "products")
     if options.imports:
         names = IMPORT_ROWS
+    elif options.training:
+        names = TRAINING_ROWS
     if unknown := [name for name in chosen if name not in names]:
         parser.error(f"no row is named {', '.join(unknown)}; the rows are {', '.join(names)}")
     if options.imports:
@@ -73,13 +80,17 @@ def main() -> int:
         if not 0.001 <= options.scale <= 10 or options.repeats < 1:
             parser.error("--scale must be from 0.001 to 10, and --repeats at least 1")
         return int(not time_imports([IMPORT_ROWS[name] for name in chosen or names], options))
+    if options.training and chosen and "epoch" not in chosen:
+        return int(not time_training(None, chosen, options.rebuild))
     try:
         graph = cached_graph(ROOT / "build/bench", options.graph or default, options.graph_seed)
     except ValueError as error:
         parser.error(str(error))
+    if graph.kind == "typed" and (options.queries or options.training):
+        parser.error("--queries and --training need a graph of one node type")
+    if options.training:
+        return int(not time_training(graph, chosen or list(TRAINING_ROWS), options.rebuild))
     if options.queries:
-        if graph.kind == "typed":
-            parser.error("--queries needs a graph of one node type")
         return int(not time_queries(graph, chosen or QUERY_ROWS, options))
     if options.live:
         command = [sys.executable, "-m", "tools.bench.live", graph.folder, str(options.seconds)]

@@ -111,12 +111,12 @@ class KeyGuesser {
     return keys[0] == keys[1] ? std::nullopt : std::optional(keys);
   }
 
-  // A wrong id shows as repeated ids, but wrong ends would make a graph.
+  // In a new type a wrong id shows as repeated ids, but in one that exists it would update the
+  // wrong nodes. Wrong ends would make a graph.
   KeyPositions by_elimination() const {
     if (wanted_.keys == 1) {
       const bool is_first = !free_.empty() && free_[0].first == 0;
-      return is_first && (wanted_.is_undeclared || free_.size() == 1) ? KeyPositions{0}
-                                                                      : KeyPositions();
+      return is_first && wanted_.is_undeclared ? KeyPositions{0} : KeyPositions();
     }
     auto ends = free_;
     std::erase_if(ends, [&](const auto& own) { return trim(names_[own.first]).empty(); });

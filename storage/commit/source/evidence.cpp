@@ -215,7 +215,7 @@ DataType Evidence::plain_type() const {
   if (is_empty()) return stated_;
   if (has_only(integers) && ((seen_ & hints) == 0 || (seen_ & wide) != 0)) return {Kind::int64};
   const bool is_surely_real = (seen_ & (fraction | whole_fraction | typed_reals | hints)) != 0;
-  if (is_surely_real &&
+  if (is_surely_real && (seen_ & marks) != marks &&
       has_only((integers & ~wide) | fraction | whole_fraction | odd_number | typed_reals)) {
     const bool is_single = seen_ == typed_single || (seen_ & hints) == single_hint;
     return {is_single ? Kind::float32 : Kind::float64};

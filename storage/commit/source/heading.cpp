@@ -15,7 +15,11 @@ void require_agreement(const Request& request, const Heading& first, const Headi
   if (first.has_names() != other.has_names()) {
     const auto [named, unnamed] =
         first.has_names() ? std::tie(first, other) : std::tie(other, first);
-    if (named.mapping == unnamed.mapping && !request.wanted.is_undeclared) return;
+    const auto agree = [](const auto& own, const auto& by_order) {
+      return !own || !by_order || own == by_order;
+    };
+    if (std::ranges::equal(named.mapping, unnamed.mapping, agree) && !request.wanted.is_undeclared)
+      return;
     fail(ErrorCode::data,
          "{} has a header and {} has none; declare the type with its columns in their order, or "
          "join the files",
