@@ -139,7 +139,7 @@ void bind_transaction(nb::module_& module, nb::class_<Database>& database) {
           [](PyTransaction& self, Name type, Name column) {
             self.run([&](Transaction& tx) { tx.drop_column(type, column); });
           },
-          "type"_a, "column"_a)
+          "type"_a, "column"_a, "Drops a column with its values.")
       .def(
           "set_role",
           [](PyTransaction& self, Name type, Name column, RoleName role) {

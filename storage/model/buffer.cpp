@@ -48,7 +48,15 @@ class Pool {
         return block;
       }
     }
-    void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const auto map = [&] {
+      return mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    };
+    void* block = map();
+    if (block == MAP_FAILED) {
+      const std::lock_guard lock(mutex_);
+      clear();
+      block = map();
+    }
     if (block == MAP_FAILED) fail(ErrorCode::limit, "out of memory for {} bytes", bytes);
     if (bytes >= huge_page) madvise(block, bytes, MADV_HUGEPAGE);
     return block;

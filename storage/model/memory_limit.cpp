@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fstream>
 #include <string>
+#include <thread>
 
 #include "storage/model/fail.h"
 
@@ -29,16 +30,21 @@ std::size_t control_group_cap() {
   return cap;
 }
 
+// The limit also counts each thread's stack whole, however little of it is used.
+std::size_t room_under_data_limit() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_DATA, &limit);
+  const std::size_t stacks =
+      (std::size_t{48} + std::size_t{8} * std::thread::hardware_concurrency()) << 20;
+  return limit.rlim_cur - std::min<std::size_t>(stacks, limit.rlim_cur / 4 * 3);
+}
+
 }  // namespace
 
 MemoryLimit::MemoryLimit() {
-  static const std::size_t available = [] {
-    rlimit private_memory{RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_DATA, &private_memory);
-    return std::min<std::size_t>(
-        {control_group_cap(), private_memory.rlim_cur,
-         static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize())});
-  }();
+  static const std::size_t available =
+      std::min({control_group_cap(), room_under_data_limit(),
+                static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize())});
   bytes_ = available / 2;
 }
 
