@@ -64,7 +64,7 @@ set_target_properties(xxhash PROPERTIES
   IMPORTED_LOCATION ${XXHASH_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${XXHASH_INCLUDE_DIR})
 
 add_library(hopyard_headers INTERFACE)
-target_include_directories(hopyard_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(hopyard_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(hopyard_headers INTERFACE cxx_std_20)
 
 # `product` is all that users run; `generated` is the source that other source includes.
@@ -105,6 +105,7 @@ if(NOT HOPYARD_KERNELS_ONLY)
   if(HOPYARD_PYTHON)
     add_subdirectory(python)
   endif()
+  include(cmake/install.cmake)
 endif()
 if(HOPYARD_TESTS)
   enable_testing()
