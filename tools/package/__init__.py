@@ -1,0 +1,1 @@
+"""Turns a finished build into packages. `./dev package` runs this."""
