@@ -10,8 +10,10 @@ file(WRITE ${SCRATCH}/users.csv "id,age\n7,31\n")
 run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${SCRATCH}/installed)
 file(RENAME ${SCRATCH}/installed ${SCRATCH}/moved)
 run(${SCRATCH}/moved/bin/hopyard import users.hy --nodes user=users.csv)
+# conda's linker looks for a library's own libraries only where it is told to.
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/service -B service -G Ninja
-  -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${SCRATCH}/moved)
+  -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${SCRATCH}/moved
+  -DCMAKE_EXE_LINKER_FLAGS=-Wl,-rpath-link,${LIBRARIES})
 run(${CMAKE_COMMAND} --build service)
 run(${SCRATCH}/service/shop shop.hy)
 file(REMOVE_RECURSE ${SCRATCH})
