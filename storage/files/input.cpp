@@ -5,6 +5,9 @@
 #include <arrow/io/file.h>
 #include <arrow/io/memory.h>
 #include <arrow/memory_pool.h>
+#include <sys/resource.h>
+
+#include <cstdlib>
 
 #include "storage/files/check.h"
 #include "storage/files/readers.h"
@@ -24,7 +27,19 @@ class PipedBuffer final : public arrow::Buffer {
 
 }  // namespace
 
-arrow::MemoryPool* memory_pool() { return arrow::system_memory_pool(); }
+arrow::MemoryPool* memory_pool() {
+  // Arrow still uses its default for a few bytes, and only a variable chooses that.
+  [[maybe_unused]] static const bool has_chosen = [] {
+    constexpr const char* variable = "ARROW_DEFAULT_MEMORY_POOL";
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_DATA, &limit);
+    if (limit.rlim_cur == RLIM_INFINITY || std::getenv(variable) != nullptr) return false;
+    setenv(variable, "system", 0);
+    arrow::default_memory_pool();
+    return unsetenv(variable) == 0;
+  }();
+  return arrow::system_memory_pool();
+}
 
 std::shared_ptr<arrow::io::RandomAccessFile> open_input(const InputFile& file, bool mapped) {
   namespace io = arrow::io;

@@ -31,12 +31,12 @@ class ArrowParquetWriter final : public ParquetWriter {
     if (!writer_) {
       ARROW_ASSIGN_OR_RAISE(file_, arrow::io::FileOutputStream::Open(path_));
       parquet::WriterProperties::Builder pages;
-      pages.memory_pool(memory_pool())
+      pages.memory_pool(pool_)
           ->compression(arrow::Compression::SNAPPY)
           ->enable_page_checksum()
           ->dictionary_pagesize_limit(dictionary_bytes);
-      ARROW_ASSIGN_OR_RAISE(writer_, parquet::arrow::FileWriter::Open(
-                                         *batches->schema(), memory_pool(), file_, pages.build()));
+      ARROW_ASSIGN_OR_RAISE(writer_, parquet::arrow::FileWriter::Open(*batches->schema(), pool_,
+                                                                      file_, pages.build()));
     }
     for (const auto& next : *batches) {
       ARROW_ASSIGN_OR_RAISE(const auto batch, next);
@@ -56,6 +56,7 @@ class ArrowParquetWriter final : public ParquetWriter {
                 "cannot write " + path_ + ": " + status.ToString());
   }
 
+  arrow::MemoryPool* pool_ = memory_pool();
   std::string path_;
   std::size_t group_bytes_;
   std::shared_ptr<arrow::io::FileOutputStream> file_;
