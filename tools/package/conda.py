@@ -39,4 +39,5 @@ def make_conda_package(build: Build, scratch: Path, output: Path) -> Path:
     for platform in ("linux-64", "noarch"):
         shutil.copytree(scratch / "channel" / platform, output / "conda" / platform)
     [package] = output.glob("conda/linux-64/*.conda")
+    package.chmod(0o644)  # rattler-build lets only the owner read it.
     return package
