@@ -19,6 +19,7 @@ enum class ErrorCode {
   device,        ///< The GPU is missing, out of memory, or has failed.
   version_gone,  ///< A handle names a version that the database no longer has.
   interrupted,   ///< The call was cancelled, or reached its time limit.
+  connection,    ///< A server cannot be reached, has refused the client, or has gone.
 };
 
 /// What every failure throws. A call that throws has changed nothing.

@@ -55,3 +55,10 @@ class VersionGone(Error):
 
 class Interrupted(Error):
     """The call was cancelled, or reached its time limit."""
+
+
+class ConnectionFailed(Error, ConnectionError):
+    """A server cannot be reached, has refused the client, or has gone.
+
+    A write that was under way may or may not have been committed.
+    """

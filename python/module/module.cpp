@@ -15,7 +15,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   constexpr std::array names = {"ArgumentError", "SchemaError",  "UnknownIdError", "DataError",
                                 "QueryError",    "LimitError",   "LockedError",    "StateError",
                                 "StorageError",  "CorruptError", "DeviceError",    "VersionGone",
-                                "Interrupted"};
+                                "Interrupted", "ConnectionFailed"};
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {

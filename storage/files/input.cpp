@@ -25,6 +25,24 @@ class PipedBuffer final : public arrow::Buffer {
   Bytes bytes_;
 };
 
+// Before 2.38, glibc does not reuse what it has aligned further than malloc does, so the heap grows
+// with the file. Arrow's readers and writers need no more than that.
+class MallocPool final : public arrow::ProxyMemoryPool {
+ public:
+  MallocPool() : ProxyMemoryPool(arrow::system_memory_pool()) {}
+
+  arrow::Status Allocate(std::int64_t size, std::int64_t /*wanted*/, std::uint8_t** out) override {
+    return ProxyMemoryPool::Allocate(size, alignment, out);
+  }
+  arrow::Status Reallocate(std::int64_t old_size, std::int64_t size, std::int64_t /*wanted*/,
+                           std::uint8_t** block) override {
+    return ProxyMemoryPool::Reallocate(old_size, size, alignment, block);
+  }
+
+ private:
+  static constexpr std::int64_t alignment = alignof(std::max_align_t);
+};
+
 }  // namespace
 
 arrow::MemoryPool* memory_pool() {
@@ -38,7 +56,8 @@ arrow::MemoryPool* memory_pool() {
     arrow::default_memory_pool();
     return unsetenv(variable) == 0;
   }();
-  return arrow::system_memory_pool();
+  static auto* const pool = new MallocPool;  // Columns may outlive static destructors.
+  return pool;
 }
 
 std::shared_ptr<arrow::io::RandomAccessFile> open_input(const InputFile& file, bool mapped) {
