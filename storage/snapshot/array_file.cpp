@@ -1,5 +1,6 @@
 #include "storage/snapshot/array_file.h"
 
+#include <hopyard/error.h>
 #include <xxhash.h>
 
 #include <array>
@@ -10,8 +11,6 @@ namespace {
 
 // Writes of whole, aligned huge pages let the page cache hold the file in huge pages.
 constexpr std::size_t write_size = std::size_t{2} << 20;
-// A disk may hold back what it is given until a sync, which then runs beside the later writes.
-constexpr std::uint64_t early_sync_size = std::uint64_t{32} << 20;
 constexpr std::array<char, 8> magic = {'H', 'Y', 'A', 'R', 'R', 'A', 'Y', '1'};
 
 struct Trailer {
@@ -22,6 +21,13 @@ struct Trailer {
 };
 
 std::string partial_path(const std::string& path) { return path + ".partial"; }
+
+// So that a copied database is checked only once. The time must not reach the disk before the data.
+void trust(const File& file, const Trailer& trailer) try {
+  file.sync();
+  file.set_modified(trailer.modified);
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is checked again next time
+}
 
 std::optional<Bytes> map_checked(const File& file, bool trusts_time) {
   const File::Status status = file.status();
@@ -37,8 +43,7 @@ std::optional<Bytes> map_checked(const File& file, bool trusts_time) {
     if (has_own_time) file.set_modified(trailer.modified + 1);
     return std::nullopt;
   }
-  // So that a copied database is checked only once.
-  if (!has_own_time) file.set_modified(trailer.modified);
+  if (!has_own_time) trust(file, trailer);
   return bytes;
 }
 
@@ -75,17 +80,10 @@ void ArrayWriter::write(std::span<const std::byte> bytes) {
   XXH3_64bits_update(checksum_.get(), bytes.data(), bytes.size());
   file_->write(bytes);
   size_ += bytes.size();
-  if (size_ - size_at_sync_ < early_sync_size) return;
-  if (syncing_.valid() && syncing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-    return;
-  if (syncing_.valid()) syncing_.get();
-  size_at_sync_ = size_;
-  syncing_ = std::async(std::launch::async, [this] { file_->sync(); });
 }
 
 void ArrayWriter::finish() {
   write(pending_);
-  if (syncing_.valid()) syncing_.get();
   // In the past, so that even a clock of whole seconds gives a later write another time.
   const Trailer trailer{size_, XXH3_64bits_digest(checksum_.get()), std::time(nullptr) - 4, magic};
   file_->write(std::as_bytes(std::span(&trailer, 1)));

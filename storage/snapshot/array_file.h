@@ -4,7 +4,6 @@
 
 #include <hopyard/array.h>
 
-#include <future>
 #include <memory>
 #include <optional>
 #include <span>
@@ -38,8 +37,6 @@ class ArrayWriter {
   Buffer<std::byte> pending_;
   std::uint64_t size_ = 0;
   std::shared_ptr<XXH3_state_s> checksum_;
-  std::uint64_t size_at_sync_ = 0;
-  std::future<void> syncing_;  // Last, so that it ends before the file closes.
 };
 
 void write_array(const std::string& path, std::span<const std::byte> bytes);

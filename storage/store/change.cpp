@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstring>
-#include <future>
 #include <map>
 #include <random>
 
@@ -16,7 +15,7 @@
 namespace hopyard {
 namespace {
 
-constexpr std::uint64_t staged_file_bytes = std::uint64_t{128} << 20;
+constexpr std::uint64_t staged_file_bytes = std::uint64_t{256} << 20;
 // The chunks of a row group: the two ends, if it has them, its columns, and its ids if it lists
 // them.
 constexpr std::uint32_t src_slot = 0;
@@ -96,20 +95,12 @@ struct Change::State {
   // The file that holds each staged group, by table and first row.
   std::map<std::pair<std::uint32_t, std::uint64_t>, std::size_t> groups;
 
-  std::future<rocksdb::Status> finishing;
-
   void finish_file() {
-    if (finishing.valid()) check(finishing.get());
     if (writer) check(std::exchange(writer, nullptr)->Finish());
   }
 
   void start_file() {
-    // A full file is synced while the next is written.
-    auto full = writer && writer->FileSize() > staged_file_bytes ? std::move(writer) : nullptr;
     finish_file();
-    if (full)
-      finishing =
-          std::async(std::launch::async, [full = std::move(full)] { return full->Finish(); });
     make_folder(store.staging);
     // A name that is left over may be a link to a file of the store, so none comes twice.
     std::random_device random;
@@ -129,7 +120,6 @@ Change::Change(Store& store) : state_(std::make_unique<State>(State{*store.state
 
 Change::~Change() {
   state_->writer.reset();
-  state_->finishing = {};
   if (!state_->files.empty()) discard(state_->store.staging);
 }
 
