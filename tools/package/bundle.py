@@ -29,8 +29,9 @@ def bundle(build: Build, root: Path, cxx: CxxLibrary) -> None:
     needed = needed_libraries(build, own)
     if cxx is CxxLibrary.EXTERNAL:
         del needed[CXX_LIBRARY]
-    # The loader takes any library of the same name that is loaded already.
-    names = {name: name.replace(".so", "-hopyard.so", 1) for name in needed}
+    # The loader takes any library of the same name that is loaded already. Longer names would need
+    # patchelf, which moves each symbol table to writable memory, and that counts against a cap.
+    names = {name: "hop" + name[len("lib") :] for name in needed}
     if cxx is CxxLibrary.SHARED:
         names[CXX_LIBRARY] = CXX_LIBRARY
 
@@ -42,14 +43,13 @@ def bundle(build: Build, root: Path, cxx: CxxLibrary) -> None:
 
     for file in own + copies:
         run(build.libraries / "bin" / "x86_64-conda-linux-gnu-strip", "--strip-unneeded", file)
-        if cxx is CxxLibrary.PRIVATE or file.name not in (CXX_LIBRARY, "libhopyard.so"):
-            separate_symbols(file, cxx)
-        relink(build, file, names, [folder, folder.parent])
-    for file in copies:
-        build.tool("patchelf", "--set-soname", file.name, file)
-    # glibc ends threads with the system's unwinder, and two cannot share the work. So that one
-    # comes first, and the copy supplies only the arithmetic that an old one lacks.
+        separate(file, names, cxx)
+    # conda's libraries already look beside themselves.
     for file in own:
+        search = [f"$ORIGIN/{os.path.relpath(f, file.parent)}" for f in (folder, folder.parent)]
+        build.tool("patchelf", "--force-rpath", "--set-rpath", ":".join(search), file)
+        # glibc ends threads with the system's unwinder, and two cannot share the work. So that one
+        # comes first, and the copy supplies only the arithmetic that an old one lacks.
         build.tool("patchelf", "--add-needed", UNWINDER, file)
 
 
@@ -79,28 +79,18 @@ def needed_libraries(build: Build, files: list[Path]) -> dict[str, Path]:
     return found
 
 
-def separate_symbols(file: Path, cxx: CxxLibrary) -> None:
-    """Stops the loader from mixing the file's symbols with those of another copy."""
+def separate(file: Path, names: dict[str, str], cxx: CxxLibrary) -> None:
+    """Stops the loader from mixing the file up with other copies of the same libraries."""
     elf = Elf(file)
-    # A unique symbol has one definition in a process, whatever its library or version.
-    elf.weaken_unique_symbols()
+    elf.rename_libraries(names)
+    # A unique symbol has one definition in a process, whatever its library or version. Only a C++
+    # program that calls these two should share them.
+    if cxx is CxxLibrary.PRIVATE or file.name not in (CXX_LIBRARY, "libhopyard.so"):
+        elf.weaken_unique_symbols()
     if cxx is CxxLibrary.PRIVATE:
         # PyTorch loads the system's libstdc++ globally, and equal versions would bind to it.
         elf.rename_versions(lambda v: v.lower() if v.startswith(("GLIBCXX_", "CXXABI_")) else v)
     file.write_bytes(elf.data)
-
-
-def relink(build: Build, file: Path, names: dict[str, str], folders: list[Path]) -> None:
-    renames = [
-        word
-        for name in Elf(file).needed_libraries()
-        if names.get(name, name) != name
-        for word in ("--replace-needed", name, names[name])
-    ]
-    if renames:
-        build.tool("patchelf", *renames, file)
-    search = ":".join(f"$ORIGIN/{os.path.relpath(folder, file.parent)}" for folder in folders)
-    build.tool("patchelf", "--force-rpath", "--set-rpath", search, file)
 
 
 def use_system_terminfo(library: Path) -> None:

@@ -1,12 +1,12 @@
-"""Reads and edits in place the symbols of a 64-bit little-endian ELF file."""
+"""Reads and edits in place the names and symbols of a 64-bit little-endian ELF file."""
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 DYNAMIC, SYMBOLS, DEFINED_VERSIONS, NEEDED_VERSIONS = 6, 11, 0x6FFFFFFD, 0x6FFFFFFE
-NEEDED_LIBRARY = 1
+NEEDED_LIBRARY, OWN_NAME = 1, 14
 WEAK, UNIQUE = 2, 10
 
 
@@ -46,14 +46,13 @@ class Elf:
         ]
 
     def needed_libraries(self) -> list[str]:
-        return [
-            self._text(names + value)
-            for section, names in self._sections_of(DYNAMIC)
-            for tag, value in (
-                self._read("qQ", section.start + at) for at in range(0, section.size, 16)
-            )
-            if tag == NEEDED_LIBRARY
-        ]
+        return [self._text(at) for at in self._dynamic_names(NEEDED_LIBRARY)]
+
+    def rename_libraries(self, names: Mapping[str, str]) -> None:
+        """Renames the file and those that it needs. Each new name must be as long as the old."""
+        for at in self._dynamic_names(NEEDED_LIBRARY) + self._dynamic_names(OWN_NAME):
+            if name := names.get(self._text(at)):
+                self._write(at, name)
 
     def versions(self) -> Iterator[Version]:
         """The symbol versions that the file defines, and those that it needs."""
@@ -71,7 +70,7 @@ class Elf:
         """Each new name must be as long as the old."""
         for version in list(self.versions()):
             name = rename(version.name)
-            self.data[version.name_at : version.name_at + len(name)] = name.encode()
+            self._write(version.name_at, name)
             struct.pack_into("<I", self.data, version.hash_at, elf_hash(name))
 
     def weaken_unique_symbols(self) -> None:
@@ -85,6 +84,15 @@ class Elf:
 
     def _text(self, at: int) -> str:
         return self.data[at : self.data.index(0, at)].decode()
+
+    def _write(self, at: int, text: str) -> None:
+        self.data[at : at + len(text)] = text.encode()
+
+    def _dynamic_names(self, tag: int) -> list[int]:
+        """Where the names with this tag lie."""
+        [(section, names)] = self._sections_of(DYNAMIC)
+        entries = (self._read("qQ", section.start + at) for at in range(0, section.size, 16))
+        return [names + value for kind, value in entries if kind == tag]
 
     def _sections_of(self, kind: int) -> list[tuple[Section, int]]:
         """Each with the start of its names."""

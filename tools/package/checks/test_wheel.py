@@ -27,13 +27,21 @@ def environment(user: User) -> None:
 )
 def test_any_order_of_imports(user: User, imports: tuple[str, ...]) -> None:
     libraries = user.try_python(*imports)
-    assert [path for path in libraries if "libarrow-hopyard" in path]
+    assert [path for path in libraries if "hoparrow.so" in path]
 
 
 def test_the_command(user: User) -> None:
     user.try_command()
 
 
-@pytest.mark.parametrize("tests", ["cli/test_shell.py", "python/test_processes.py"])
-def test_terminals_threads_and_forks(user: User, tests: str) -> None:
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "cli/test_shell.py",
+        "cli/test_large_graphs.py",
+        "python/test_processes.py",
+        "pyg/test_loaders.py",
+    ],
+)
+def test_terminals_memory_caps_threads_and_loaders(user: User, tests: str) -> None:
     user.run("pytest", "-p", "no:cacheprovider", SOURCE / "tests" / tests)
