@@ -44,4 +44,7 @@ def test_the_command(user: User) -> None:
     ],
 )
 def test_terminals_memory_caps_threads_and_loaders(user: User, tests: str) -> None:
-    user.run("pytest", "-p", "no:cacheprovider", SOURCE / "tests" / tests)
+    # PyTorch warns about what PyG calls.
+    user.run(
+        "pytest", "-p", "no:cacheprovider", "-Wignore::FutureWarning", SOURCE / "tests" / tests
+    )
