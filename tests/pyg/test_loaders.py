@@ -4,6 +4,7 @@ import threading
 import numpy as np
 import pytest
 import torch
+from torch_geometric.data import Data
 from torch_geometric.nn import GraphSAGE
 
 import hopyard as hy
@@ -220,3 +221,10 @@ def test_a_data_keeps_every_attribute_as_it_is(plain):
 def test_a_mistake_is_named_at_once(db, typed, options, message):
     with pytest.raises(hy.Error, match=message):
         NeighborLoader(from_pyg(typed, db, time_attr="at"), [1], **options)
+
+
+def test_large_features_of_a_data_keep_their_type_and_shape():
+    data = Data(x=torch.randn(3000, 4, 200).half(), edge_index=torch.randint(3000, (2, 9000)))
+    batch = next(iter(NeighborLoader(data, [2], batch_size=3000, shuffle=True)))
+    assert batch.x.dtype == torch.half
+    assert batch.x.equal(data.x[batch.n_id])

@@ -10,7 +10,7 @@ from torch_geometric.data import Data, HeteroData
 from hopyard._core import Elements
 from hopyard.errors import ArgumentError, SchemaError
 from hopyard.pyg._relations import Relation, Triple, find_relation
-from hopyard.pyg._tensors import to_tensor
+from hopyard.pyg._tensors import select, to_tensor
 from hopyard.schema import ElementType, Schema
 
 Names = str | Sequence[str]
@@ -148,7 +148,7 @@ class Tensors:
     def _select(self, name: str, values: Any, store: Any, index: torch.Tensor) -> Any:
         if isinstance(values, torch.Tensor):
             axis = self._data.__cat_dim__(name, values, store)
-            return values.index_select(axis, index.to(values.device))
+            return select(values, axis, index.to(values.device))
         if isinstance(values, list | tuple):
             return [values[i] for i in index.tolist()]
         return torch.from_numpy(values[index.numpy()])

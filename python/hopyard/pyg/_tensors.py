@@ -1,5 +1,6 @@
 """Arrays as tensors, and tensors as arrays."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from hopyard.errors import ArgumentError
 
 Array = NDArray[Any]
 
+_HUGE = 4 << 20
+
 
 def to_tensor(values: Any) -> torch.Tensor:
     """Shares the memory, unless that is the database's. Times become nanoseconds."""
@@ -20,6 +23,19 @@ def to_tensor(values: Any) -> torch.Tensor:
     if values.dtype.kind == "M":
         values = values.view(np.int64)
     return torch.from_numpy(values if values.flags.writeable else values.copy())
+
+
+def select(values: torch.Tensor, axis: int, index: torch.Tensor) -> torch.Tensor:
+    """As index_select. NumPy's memory has huge pages, without which faults take most of the time."""
+    if not values.is_cpu or values.requires_grad or values.layout != torch.strided:
+        return values.index_select(axis, index)
+    shape = list(values.shape)
+    shape[axis] = len(index)
+    size = math.prod(shape) * values.element_size()
+    if size < _HUGE:
+        return values.index_select(axis, index)
+    out = torch.from_numpy(np.empty(size, np.uint8)).view(values.dtype).view(shape)
+    return torch.index_select(values, axis, index, out=out)
 
 
 def to_array(values: Any) -> Array:
@@ -32,7 +48,16 @@ def to_indexes(graph: Snapshot, node_type: str, nodes: Any) -> Array:
     """Flat. Raises unless each is a node of the graph."""
     if isinstance(nodes, Nodes):
         nodes = graph.get_nodes(node_type, nodes).index
-    indexes = to_array(graph.get_nodes(node_type, index=to_array(nodes)).index).ravel()
-    if (indexes < 0).any():
-        raise ArgumentError(f'the "{node_type}" nodes of a loader cannot be padding')
-    return indexes
+    indexes = _real(graph.get_nodes(node_type, index=to_array(nodes))).index
+    return to_array(indexes).ravel()
+
+
+def to_ids(graph: Snapshot, node_type: str, nodes: Nodes) -> Array:
+    """As to_indexes."""
+    return to_array(_real(graph.get_nodes(node_type, nodes)).ids).ravel()
+
+
+def _real(nodes: Nodes) -> Nodes:
+    if not to_array(to_tensor(nodes.mask)).all():
+        raise ArgumentError(f'the "{nodes.type}" nodes of a loader cannot be padding')
+    return nodes
