@@ -58,10 +58,16 @@ struct ArrowArrayStream {
 
 #include <hopyard/column.h>
 
+#include <functional>
+#include <optional>
+
 namespace hopyard {
 
 /// Fills `out` with a stream of the table, with real nulls. The stream shares the columns' memory,
 /// and the caller releases it.
 void export_table(Table table, ArrowArrayStream* out);
+/// The same with more batches after the first: those that `next` gives, until it gives none. They
+/// are on the CPU, with the same columns. What `next` throws becomes the stream's error.
+void export_tables(Table first, std::function<std::optional<Table>()> next, ArrowArrayStream* out);
 
 }  // namespace hopyard

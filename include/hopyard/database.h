@@ -17,7 +17,7 @@
 namespace hopyard {
 
 namespace detail {
-class DatabaseState;
+class DatabaseEngine;
 }
 
 struct SnapshotOptions {
@@ -26,6 +26,15 @@ struct SnapshotOptions {
   /// The most bytes of a GPU that the graph may take; the rest is read from pinned host memory.
   /// Without it, each array may take four fifths of what is free when it is first used.
   std::optional<std::size_t> device_memory;
+  /// From a server: the columns that come with each result, by default all. Any other costs a call
+  /// when it is read. A name is "COLUMN", for every type that has it, or "TYPE.COLUMN".
+  std::optional<std::vector<std::string>> attributes;
+};
+
+struct GuestOptions {
+  bool read_only = false;
+  /// The most bytes that one result may take, if that is below the database's memory limit.
+  std::optional<std::size_t> result_limit;
 };
 
 struct OpenOptions {
@@ -54,6 +63,7 @@ class Database {
   /// that is no database, or if another writer has it.
   static Database open(const std::filesystem::path& path, const OpenOptions& options = {});
 
+  explicit Database(std::unique_ptr<detail::DatabaseEngine> engine);
   Database(Database&&) noexcept;
   Database& operator=(Database&&) noexcept;
   ~Database();
@@ -84,6 +94,11 @@ class Database {
   /// snapshots that are still held, and uploads only what has changed.
   Snapshot snapshot(const SnapshotOptions& options = {}) const;
 
+  /// The same database for someone else's statements. Nothing that comes from it reads or writes a
+  /// path, compacts or checks. Its BEGIN holds for it alone, on any thread, and closing it leaves
+  /// this one open.
+  Database guest(const GuestOptions& options = {}) const;
+
   /// Folds all commits into the base and gives back the space of what they deleted, as happens by
   /// itself once they are many. Commits and reads go on meanwhile.
   void compact();
@@ -99,8 +114,7 @@ class Database {
   void close();
 
  private:
-  explicit Database(std::shared_ptr<detail::DatabaseState> state);
-  std::shared_ptr<detail::DatabaseState> state_;
+  std::unique_ptr<detail::DatabaseEngine> engine_;
 };
 
 /// The version that Snapshot::handle named, in any process that sees the database's folder. That

@@ -7,5 +7,6 @@
 #include <hopyard/error.h>
 #include <hopyard/output.h>
 #include <hopyard/runtime.h>
+#include <hopyard/service.h>
 #include <hopyard/snapshot.h>
 #include <hopyard/transaction.h>

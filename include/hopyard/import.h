@@ -43,6 +43,15 @@ enum class OnMissing { error, create, skip };
 enum class OnError { error, skip };
 enum class Duplicates { keep, first, last };
 
+/// What a transaction does with some rows.
+enum class RowUse : std::uint8_t {
+  upsert_nodes,
+  delete_nodes,
+  add_edges,
+  update_edges,
+  delete_edges
+};
+
 /// A source's column: its name, its position from 0, or a range of positions such as "1:1434".
 /// std::monostate is none, which leaves a column out.
 using SourceColumn = std::variant<std::string, std::int64_t, std::monostate>;

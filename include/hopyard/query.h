@@ -11,6 +11,11 @@
 
 namespace hopyard {
 
+namespace detail {
+class BatchesEngine;
+class QueryEngine;
+}  // namespace detail
+
 struct BatchOptions {
   /// How many batches other threads prepare ahead.
   std::size_t prefetch = 4;
@@ -28,6 +33,7 @@ struct BatchOptions {
 /// One pass over the batches of a query. For one thread at a time.
 class Batches {
  public:
+  explicit Batches(std::unique_ptr<detail::BatchesEngine> engine);
   Batches(Batches&&) noexcept;
   Batches& operator=(Batches&&) noexcept;
   ~Batches();
@@ -41,17 +47,14 @@ class Batches {
   std::optional<Result> next(const Interrupt& interrupt = {});
 
  private:
-  friend class Query;
-  struct State;
-  explicit Batches(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
+  std::unique_ptr<detail::BatchesEngine> engine_;
 };
-
-class PreparedChain;
 
 /// A chain that is parsed and planned for one snapshot. Cheap to copy, and thread-safe.
 class Query {
  public:
+  explicit Query(std::shared_ptr<const detail::QueryEngine> engine) : engine_(std::move(engine)) {}
+
   Result run(const Params& params = {}, std::optional<std::uint64_t> seed = {},
              const Interrupt& interrupt = {}) const;
   /// Throws unless the chain has a batch step. The parameters are not read after it returns.
@@ -59,9 +62,7 @@ class Query {
                   const Interrupt& interrupt = {}) const;
 
  private:
-  friend struct detail::Access;
-  explicit Query(std::shared_ptr<const PreparedChain> chain) : chain_(std::move(chain)) {}
-  std::shared_ptr<const PreparedChain> chain_;
+  std::shared_ptr<const detail::QueryEngine> engine_;
 };
 
 /// What may stand at the end of an unfinished statement.

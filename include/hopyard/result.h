@@ -19,7 +19,7 @@ namespace hopyard {
 using Params = std::map<std::string, Value, std::less<>>;
 
 namespace detail {
-struct ResultState;
+class ResultEngine;
 }
 
 /// The answer to one statement. Immutable, cheap to copy and thread-safe.
@@ -31,9 +31,14 @@ class Result {
     Nodes nodes;
   };
 
+  explicit Result(std::shared_ptr<const detail::ResultEngine> engine)
+      : engine_(std::move(engine)) {}
+
   /// The rows. Those that no step asked for are made on first use. A statement that only writes has
   /// no columns.
   const Table& table() const;
+  /// Whether they came with the answer, so that table() costs nothing.
+  bool has_table() const;
   std::size_t num_rows() const { return table().empty() ? 0 : table()[0].column.size(); }
   std::vector<std::string> aliases() const;
   /// What an alias names or, failing that, the column of that name. Throws if there is neither.
@@ -58,8 +63,7 @@ class Result {
 
  private:
   friend struct detail::Access;
-  explicit Result(std::shared_ptr<const detail::ResultState> state) : state_(std::move(state)) {}
-  std::shared_ptr<const detail::ResultState> state_;
+  std::shared_ptr<const detail::ResultEngine> engine_;
 };
 
 /// The rows as a table for people, at most `max_rows` of them, with control characters escaped.

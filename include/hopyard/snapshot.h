@@ -17,7 +17,9 @@
 
 namespace hopyard {
 
-class Backend;
+namespace detail {
+class SnapshotEngine;
+}
 
 /// Edge names: "buy" goes from source to destination, "~buy" back.
 using EdgeNames = std::vector<std::string>;
@@ -38,6 +40,9 @@ struct Aggregated : Matrix<float> {
 /// fork(). Cheap to copy, and safe on any number of threads.
 class Snapshot {
  public:
+  explicit Snapshot(std::shared_ptr<const detail::SnapshotEngine> engine)
+      : engine_(std::move(engine)) {}
+
   /// The number of commits that it holds.
   std::uint64_t version() const;
   const Schema& schema() const;
@@ -68,6 +73,11 @@ class Snapshot {
                   const std::optional<Shape>& shape = {}) const;
   /// The nodes of another version or database, found here by their ids.
   Nodes get_nodes(const Nodes& nodes, Missing missing = Missing::error) const;
+  /// As get_nodes, for nodes that are only passed to this snapshot's calls. A server then looks
+  /// them up within that call, which saves a round trip.
+  Nodes as_seeds(std::string_view type, const Column& ids, Missing missing = Missing::error,
+                 const std::optional<Shape>& shape = {}) const;
+  Nodes as_seeds(const Nodes& nodes, Missing missing = Missing::error) const;
   /// By Nodes::index.
   Nodes get_nodes_at(std::string_view type, std::span<const std::int64_t> index,
                      Missing missing = Missing::error,
@@ -135,8 +145,7 @@ class Snapshot {
 
  private:
   friend struct detail::Access;
-  explicit Snapshot(std::shared_ptr<const Backend> backend) : backend_(std::move(backend)) {}
-  std::shared_ptr<const Backend> backend_;
+  std::shared_ptr<const detail::SnapshotEngine> engine_;
 };
 
 /// Runs `work`, in which this thread's samples, views, compactions and backups end at the interrupt

@@ -10,7 +10,7 @@
 namespace hopyard {
 
 namespace detail {
-class PendingWrites;
+class TransactionEngine;
 }
 
 struct Commit {
@@ -26,6 +26,7 @@ struct Commit {
 /// each call sees the earlier ones. The options are an import's, without `mode` and `on_error`.
 class Transaction {
  public:
+  explicit Transaction(std::unique_ptr<detail::TransactionEngine> engine);
   Transaction(Transaction&&) noexcept;
   Transaction& operator=(Transaction&&) noexcept;
   ~Transaction();
@@ -49,6 +50,9 @@ class Transaction {
   /// names none is an error, unless `on_missing` is `skip`.
   void update_edges(std::string_view type, const Source& rows, const ImportOptions& options = {});
   void delete_edges(std::string_view type, const Source& rows, const ImportOptions& options = {});
+  /// Any of the above. To delete nodes, the rows have the column `id`.
+  void write(RowUse use, std::string_view type, const Source& rows,
+             const ImportOptions& options = {});
 
   // A commit with any of these writes the types that it changes anew, as an import does.
 
@@ -66,14 +70,12 @@ class Transaction {
   Commit commit();
   /// Does nothing to one that has ended.
   void rollback();
-  bool is_open() const { return state_ != nullptr; }
+  bool is_open() const { return engine_ != nullptr; }
 
  private:
-  friend class Database;
-  explicit Transaction(std::unique_ptr<detail::PendingWrites> state);
-  detail::PendingWrites& state() const;
+  detail::TransactionEngine& engine() const;
 
-  std::unique_ptr<detail::PendingWrites> state_;
+  std::unique_ptr<detail::TransactionEngine> engine_;
 };
 
 }  // namespace hopyard

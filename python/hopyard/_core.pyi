@@ -12,6 +12,7 @@ from hopyard.schema import Schema
 
 __version__: str
 
+_Path: TypeAlias = str | os.PathLike[str]
 _Integers: TypeAlias = NDArray[np.int64]
 _Floats: TypeAlias = NDArray[np.float32]
 _Flags: TypeAlias = NDArray[np.bool_]
@@ -114,7 +115,13 @@ class Database:
         cancel: threading.Event | None = None,
         **options: Any,
     ) -> ImportReport: ...
-    def snapshot(self, device: object = "cpu", device_memory: int | None = None) -> Snapshot: ...
+    def snapshot(
+        self,
+        device: object = "cpu",
+        device_memory: int | None = None,
+        *,
+        attributes: Sequence[str] | None = None,
+    ) -> Snapshot: ...
     def transaction(self) -> Transaction: ...
     def compact(self) -> None: ...
     def check(self) -> CheckReport: ...
@@ -477,3 +484,72 @@ class Batches:
     def __iter__(self) -> Batches: ...
     def __next__(self) -> Result: ...
     def __len__(self) -> int: ...
+
+class Server:
+    @property
+    def address(self) -> str: ...
+    def stats(self) -> Result: ...
+    def stop(self) -> None: ...
+    def __enter__(self) -> Server: ...
+    def __exit__(self, *args: object) -> None: ...
+
+def serve(
+    db: Database,
+    address: str,
+    *,
+    read_only: bool = False,
+    token: str | None = None,
+    certificate: _Path | None = None,
+    key: _Path | None = None,
+    max_connections: int = 256,
+    max_message_size: int = 16777216,
+    max_result_size: int = 1073741824,
+    max_query_time: float = 60.0,
+    drain_time: float = 10.0,
+) -> Server: ...
+def connect(
+    address: str,
+    *,
+    token: str | None = None,
+    ca: _Path | None = None,
+    attributes: Sequence[str] | None = None,
+) -> Database: ...
+def server_stats(address: str, *, token: str | None = None, ca: _Path | None = None) -> Result: ...
+
+class _RowSplitter:
+    def __init__(
+        self,
+        blueprint: Snapshot,
+        of_edges: bool,
+        type: str,
+        path: _Path,
+        shards: int,
+        /,
+        **options: Any,
+    ) -> None: ...
+    def next(self) -> list[bytes]: ...
+    @property
+    def report(self) -> ImportReport: ...
+    @property
+    def label_names(self) -> list[str]: ...
+
+def _list_files(source: object, /) -> list[bytes]: ...
+def _load_shard(
+    db: Database,
+    shard: int,
+    shards: int,
+    type: str,
+    creates: bool,
+    next: Callable[[], tuple[bytes, int] | None],
+    /,
+) -> None: ...
+def _count_owned(graph: Snapshot, shard: int, shards: int, type: str, /) -> int: ...
+def _answer_shard(graph: Snapshot, shard: int, shards: int, request: bytes, /) -> bytes: ...
+def _sharded_snapshot(
+    blueprint: Snapshot,
+    shards: int,
+    counts: dict[str, int],
+    label_names: dict[str, list[str]],
+    exchange: Callable[[list[bytes]], list[bytes]],
+    /,
+) -> Snapshot: ...

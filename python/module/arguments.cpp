@@ -38,20 +38,36 @@ std::vector<Fanouts> read_fanouts_by_edge(nb::handle fanouts, const EdgeNames& e
   return all;
 }
 
-Nodes read_nodes(const Snapshot& graph, nb::handle nodes, std::string_view type, Missing missing) {
-  if (const Nodes* given = unwrap<Nodes>(nodes)) {
-    if (given->type() != type) {
-      refuse("these are \"" + given->type() + "\" nodes, not \"" + std::string(type) + "\" nodes");
-    }
-    return graph.get_nodes(*given, missing);
+namespace {
+
+const Nodes* nodes_of_type(nb::handle nodes, std::string_view type) {
+  const Nodes* given = unwrap<Nodes>(nodes);
+  if (given != nullptr && given->type() != type) {
+    refuse("these are \"" + given->type() + "\" nodes, not \"" + std::string(type) + "\" nodes");
+  }
+  return given;
+}
+
+}  // namespace
+
+Nodes look_up_nodes(const Snapshot& graph, nb::handle nodes, std::string_view type,
+                    Missing missing) {
+  if (const Nodes* given = nodes_of_type(nodes, type)) {
+    return without_gil([&] { return graph.get_nodes(*given, missing); });
   }
   const Input ids = read_ids(nodes);
-  const auto find = [&] { return graph.get_nodes(type, ids.column, missing, ids.shape); };
+  return without_gil([&] { return graph.get_nodes(type, ids.column, missing, ids.shape); });
+}
+
+Nodes read_nodes(const Snapshot& graph, nb::handle nodes, std::string_view type, Missing missing) {
+  if (const Nodes* given = nodes_of_type(nodes, type)) return graph.as_seeds(*given, missing);
+  const Input ids = read_ids(nodes);
+  const auto find = [&] { return graph.as_seeds(type, ids.column, missing, ids.shape); };
   return ids.column.size() < 1024 && ids.column.device() == nullptr ? find() : without_gil(find);
 }
 
 Nodes read_seeds(const Snapshot& graph, nb::handle seeds, const EdgeNames& edges, Missing missing) {
-  if (const Nodes* given = unwrap<Nodes>(seeds)) return graph.get_nodes(*given, missing);
+  if (const Nodes* given = unwrap<Nodes>(seeds)) return graph.as_seeds(*given, missing);
   return read_nodes(graph, seeds, graph.start_type(edges.at(0)), missing);
 }
 

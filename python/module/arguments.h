@@ -12,6 +12,9 @@ Fanouts read_fanouts(nb::handle fanouts);
 std::vector<Fanouts> read_fanouts_by_edge(nb::handle fanouts, const EdgeNames& edges);
 
 /// Nodes as they are, or ids of the given type.
+Nodes look_up_nodes(const Snapshot& graph, nb::handle nodes, std::string_view type,
+                    Missing missing);
+/// The same as Snapshot::as_seeds gives them.
 Nodes read_nodes(const Snapshot& graph, nb::handle nodes, std::string_view type, Missing missing);
 /// Nodes, or ids of the type where the first edge starts.
 Nodes read_seeds(const Snapshot& graph, nb::handle seeds, const EdgeNames& edges, Missing missing);

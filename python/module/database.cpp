@@ -40,9 +40,12 @@ nb::object on_device(nb::handle device, nb::handle device_memory, Make make) {
   return snapshot;
 }
 
-nb::object snapshot(const Database& db, nb::handle device, nb::handle device_memory) {
-  return on_device(device, device_memory,
-                   [&](const SnapshotOptions& options) { return db.snapshot(options); });
+nb::object snapshot(const Database& db, nb::handle device, nb::handle device_memory,
+                    const std::optional<std::vector<std::string>>& attributes) {
+  return on_device(device, device_memory, [&](SnapshotOptions options) {
+    options.attributes = attributes;
+    return db.snapshot(options);
+  });
 }
 
 nb::object open_handle(const nb::bytes& handle, nb::handle device, nb::handle device_memory) {
@@ -100,8 +103,10 @@ void bind_database(nb::module_& module) {
       .def("execute", execute, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(),
            nb::kw_only(), "timeout"_a = nb::none(), "cancel"_a = nb::none(),
            "Runs statements, and returns the last one's answer. Outside BEGIN, each commits.")
-      .def_prop_ro("in_transaction", &Database::in_transaction,
-                   "Whether this thread has run a BEGIN that has not ended.")
+      .def_prop_ro(
+          "in_transaction",
+          [](const Database& db) { return without_gil([&] { return db.in_transaction(); }); },
+          "Whether this thread has run a BEGIN that has not ended.")
       .def(
           "import_nodes", import_rows<&Database::import_nodes>, "type"_a, "source"_a, nb::kw_only(),
           "progress"_a = nb::none(), "timeout"_a = nb::none(), "cancel"_a = nb::none(), "options"_a,
@@ -111,8 +116,10 @@ void bind_database(nb::module_& module) {
            nb::kw_only(), "progress"_a = nb::none(), "timeout"_a = nb::none(),
            "cancel"_a = nb::none(), "options"_a,
            "Adds edges, atomically and durably. Missing types are created from the source.")
-      .def("snapshot", snapshot, "device"_a = "cpu", "device_memory"_a = nb::none(),
-           "The latest version, on \"cpu\", \"cuda\" or \"cuda:N\".")
+      .def("snapshot", snapshot, "device"_a = "cpu", "device_memory"_a = nb::none(), nb::kw_only(),
+           "attributes"_a = nb::none(),
+           "The latest version, on \"cpu\", \"cuda\" or \"cuda:N\".\n\n"
+           "From a server, attributes names the columns that come with each result.")
       .def(
           "compact", [](Database& db) { until_interrupted([&] { return db.compact(), 0; }); },
           "Folds all commits into the base, and gives back the space of what they deleted.")

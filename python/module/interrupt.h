@@ -16,7 +16,10 @@ class Stopper {
   /// handler of Ctrl-C does, raises that.
   auto run(auto work) {
     try {
-      return work(interrupt_);
+      auto made = work(interrupt_);
+      // A server may finish before it hears of the interrupt.
+      if (PyErr_Occurred() != nullptr) throw nb::python_error();
+      return made;
     } catch (const Error&) {
       if (PyErr_Occurred() != nullptr) throw nb::python_error();
       throw;

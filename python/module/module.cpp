@@ -12,10 +12,10 @@ namespace {
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   if (!thrown) wait_for_exit();
   // In the order of ErrorCode.
-  constexpr std::array names = {"ArgumentError", "SchemaError",  "UnknownIdError", "DataError",
-                                "QueryError",    "LimitError",   "LockedError",    "StateError",
-                                "StorageError",  "CorruptError", "DeviceError",    "VersionGone",
-                                "Interrupted", "ConnectionFailed"};
+  constexpr std::array names = {"ArgumentError", "SchemaError",     "UnknownIdError", "DataError",
+                                "QueryError",    "LimitError",      "LockedError",    "StateError",
+                                "StorageError",  "CorruptError",    "DeviceError",    "VersionGone",
+                                "Interrupted",   "ConnectionFailed"};
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
@@ -44,6 +44,8 @@ void bind(nb::module_& module) {
   bind_query(module);
   bind_snapshot(module);
   bind_database(module);
+  bind_service(module);
+  bind_shards(module);
 }
 
 }  // namespace

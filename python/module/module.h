@@ -24,6 +24,8 @@ void bind_query(nb::module_& module);
 void bind_snapshot(nb::module_& module);
 void bind_transaction(nb::module_& module, nb::class_<Database>& database);
 void bind_database(nb::module_& module);
+void bind_service(nb::module_& module);
+void bind_shards(nb::module_& module);
 
 /// Python ends a daemon thread at exit by unwinding it, which C++ frames do not survive.
 [[noreturn]] inline void wait_for_exit() {

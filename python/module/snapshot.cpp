@@ -39,7 +39,7 @@ nb::object get_nodes(const Snapshot& graph, std::string_view type, nb::handle id
                      std::string_view missing_name, nb::handle index) {
   const Missing missing = parse_missing(missing_name);
   if (!ids.is_none() && !index.is_none()) refuse("give ids or index, not both");
-  if (!ids.is_none()) return wrap(read_nodes(graph, ids, type, missing));
+  if (!ids.is_none()) return wrap(look_up_nodes(graph, ids, type, missing));
   if (index.is_none()) return wrap(without_gil([&] { return graph.get_nodes(type); }));
   const Input rows = read_integers(index, "index");
   return wrap(without_gil([&] {
@@ -49,7 +49,7 @@ nb::object get_nodes(const Snapshot& graph, std::string_view type, nb::handle id
 
 nb::object get_edges(const Snapshot& graph, std::string_view type, nb::handle edge_ids,
                      std::string_view missing) {
-  if (edge_ids.is_none()) return wrap(graph.get_edges(type));
+  if (edge_ids.is_none()) return wrap(without_gil([&] { return graph.get_edges(type); }));
   const Input ids = read_integers(edge_ids, "edge_ids");
   return wrap(without_gil([&] {
     return graph.get_edges(type, ids.column.values<std::int64_t>(), parse_missing(missing),

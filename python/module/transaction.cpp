@@ -177,7 +177,8 @@ void bind_transaction(nb::module_& module, nb::class_<Database>& database) {
         self.run([](Transaction& tx) { tx.rollback(); });
       });
   database.def(
-      "transaction", [](Database& db) { return new PyTransaction(db.transaction()); },
+      "transaction",
+      [](Database& db) { return new PyTransaction(without_gil([&] { return db.transaction(); })); },
       "Commits at the end of a with block, unless that raises.");
 }
 

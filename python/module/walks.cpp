@@ -22,7 +22,8 @@ nb::object ids_of(const Walks& walks) {
   const auto dims = walks.shape().dims();
   nb::object ids = nb::module_::import_("numpy").attr("empty")(to_tuple(dims), "object");
   for (std::size_t step = 0; step < dims[1]; ++step) {
-    ids[nb::make_tuple(nb::ellipsis(), step)] = wrap(walks.nodes(step)).attr("ids");
+    ids[nb::make_tuple(nb::ellipsis(), step)] =
+        wrap(without_gil([&] { return walks.nodes(step); })).attr("ids");
   }
   return ids;
 }
@@ -42,7 +43,9 @@ void bind_walks(nb::module_& module) {
       "The node type of each column.");
   type.def(
           "nodes",
-          [](const PyWalks& self, std::size_t step) { return wrap(self.get().nodes(step)); },
+          [](const PyWalks& self, std::size_t step) {
+            return wrap(without_gil([&] { return self.get().nodes(step); }));
+          },
           "step"_a, "Where every walk is after so many steps.")
       .def_prop_ro(
           "shape", [](const PyWalks& self) { return to_tuple(self.get().shape().dims()); },

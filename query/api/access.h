@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hopyard/snapshot.h>
+#include <hopyard/engine.h>
 
 #include <memory>
 #include <utility>
@@ -16,12 +16,19 @@ struct Access {
     return Value(std::move(state));
   }
 
-  static const SelectedNodes& state(const Nodes& nodes) {
-    return static_cast<const SelectedNodes&>(*nodes.selected_);
+  static const NodesState& state(const Nodes& nodes) {
+    return static_cast<const NodesState&>(*nodes.selected_);
   }
-  static const SelectedEdges& state(const Edges& edges) {
-    return static_cast<const SelectedEdges&>(*edges.selected_);
+  static const EdgesState& state(const Edges& edges) {
+    return static_cast<const EdgesState&>(*edges.selected_);
   }
+  /// Null unless the state is of that class.
+  template <class State>
+  static const State* state_as(const Elements& elements) {
+    return dynamic_cast<const State*>(elements.selected_.get());
+  }
+  static const SnapshotEngine& engine(const Snapshot& snapshot) { return *snapshot.engine_; }
+  static const ResultEngine& engine(const Result& result) { return *result.engine_; }
 };
 
 template <class... Args>

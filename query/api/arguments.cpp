@@ -20,7 +20,8 @@ Excluded excluded_edges(const Backend& backend, const Edges& edges) {
   const Array<EdgeIndex> index =
       tabulate<EdgeIndex>(ids.size(), [&](std::size_t i) { return known.index(ids[i]); });
   Excluded excluded = hopyard::excluded_edges(graph, relation.edge_type, index);
-  if (&Access::state(edges).table() == graph.edges[relation.edge_type].get()) return excluded;
+  const auto* given = Access::state_as<SelectedEdges>(edges);
+  if (given != nullptr && &given->table() == graph.edges[relation.edge_type].get()) return excluded;
 
   const auto [from, to] =
       ends_in(backend, relation, edges.src_nodes(), edges.dst_nodes(), Missing::pad).to_host();
@@ -76,12 +77,12 @@ std::vector<Limits::Condition> conditions_of(const Graph& graph,
 }  // namespace
 
 NodeSelection selection_in(const Backend& backend, const Nodes& nodes, Missing missing) {
-  const SelectedNodes& given = Access::state(nodes);
+  const auto* given = Access::state_as<SelectedNodes>(nodes);
   const Graph& graph = backend.graph();
-  if (given.node_type < graph.nodes.size() &&
-      graph.nodes[given.node_type].get() == &given.table()) {
-    const bool is_reachable = given.index.device() == backend.device();
-    return {given.node_type, is_reachable ? given.index : given.index.to_host()};
+  if (given != nullptr && given->node_type < graph.nodes.size() &&
+      graph.nodes[given->node_type].get() == &given->table()) {
+    const bool is_reachable = given->index.device() == backend.device();
+    return {given->node_type, is_reachable ? given->index : given->index.to_host()};
   }
   return backend.find_nodes(graph.schema.node_type(nodes.type()), nodes.ids().to_host(), missing);
 }

@@ -1,5 +1,4 @@
 // Workers claim the batches in order, and stay a bounded number ahead of the reader.
-#include <hopyard/query.h>
 #include <hopyard/runtime.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include <thread>
 
 #include "query/api/hosts.h"
+#include "query/api/local_query.h"
 #include "query/language/prepared.h"
 #include "storage/model/parallel.h"
 
@@ -77,61 +77,56 @@ class Prefetcher {
   std::vector<std::jthread> workers_;
 };
 
-}  // namespace
-
-struct Batches::State {
-  State(Epoch all, const BatchOptions& options)
-      : epoch(std::move(all)), first(options.start), next(first) {
+class LocalBatches final : public detail::BatchesEngine {
+ public:
+  LocalBatches(Epoch epoch, const BatchOptions& options, Caller caller)
+      : epoch_(std::move(epoch)), first_(options.start), next_(first_), caller_(caller) {
     if (options.prefetch != 0)
-      prefetcher = std::make_unique<Prefetcher>(epoch, first, options.prefetch);
+      prefetcher_ = std::make_unique<Prefetcher>(epoch_, first_, options.prefetch);
   }
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
-  ~State() { leave_if_forked(); }
+  ~LocalBatches() override { leave_if_forked(); }
 
+  std::size_t size() const override { return epoch_.size() - first_; }
+  std::uint64_t seed() const override { return epoch_.seed(); }
+
+  std::optional<Result> next(const Interrupt& interrupt) override {
+    if (next_ == epoch_.size()) return std::nullopt;
+    Watch watch(interrupt);
+    leave_if_forked();
+    if (prefetcher_) {
+      std::future<Answer> batch = prefetcher_->take(watch);
+      ++next_;
+      return detail::make_result(batch.get(), caller_);
+    }
+    try {
+      return detail::make_result(epoch_.run(next_++, watch), caller_);
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::interrupted) --next_;
+      throw;
+    }
+  }
+
+ private:
   // A child has none of the workers, and makes its batches itself.
   void leave_if_forked() {
-    if (getpid() != maker) std::ignore = prefetcher.release();
+    if (getpid() != maker_) std::ignore = prefetcher_.release();
   }
 
-  Epoch epoch;
-  std::size_t first;
-  std::size_t next;
-  pid_t maker = getpid();
-  std::unique_ptr<Prefetcher> prefetcher;
+  Epoch epoch_;
+  std::size_t first_;
+  std::size_t next_;
+  Caller caller_;
+  pid_t maker_ = getpid();
+  std::unique_ptr<Prefetcher> prefetcher_;
 };
 
-Batches Query::batches(const Params& params, const BatchOptions& options,
-                       const Interrupt& interrupt) const {
+}  // namespace
+
+Batches LocalQuery::batches(const Params& params, const BatchOptions& options,
+                            const Interrupt& interrupt) const {
   Watch watch(interrupt);
-  return Batches(std::make_unique<Batches::State>(Epoch(*chain_, params, options, watch), options));
-}
-
-Batches::Batches(std::unique_ptr<State> state) : state_(std::move(state)) {}
-Batches::Batches(Batches&&) noexcept = default;
-Batches& Batches::operator=(Batches&&) noexcept = default;
-Batches::~Batches() = default;
-
-std::size_t Batches::size() const { return state_->epoch.size() - state_->first; }
-
-std::uint64_t Batches::seed() const { return state_->epoch.seed(); }
-
-std::optional<Result> Batches::next(const Interrupt& interrupt) {
-  State& state = *state_;
-  if (state.next == state.epoch.size()) return std::nullopt;
-  Watch watch(interrupt);
-  state.leave_if_forked();
-  if (state.prefetcher) {
-    std::future<Answer> batch = state.prefetcher->take(watch);
-    ++state.next;
-    return detail::make_result(batch.get());
-  }
-  try {
-    return detail::make_result(state.epoch.run(state.next++, watch));
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::interrupted) --state.next;
-    throw;
-  }
+  return Batches(
+      std::make_unique<LocalBatches>(Epoch(*chain_, params, options, watch), options, caller_));
 }
 
 }  // namespace hopyard

@@ -4,16 +4,16 @@
 #include "query/api/hosts.h"
 
 namespace hopyard::detail {
-namespace {
 
-// Unlike a thread's id, it is never used again, so no thread inherits a forgotten transaction.
-std::uint64_t thread_number() {
+std::uint64_t fresh_script_number() {
   static std::atomic<std::uint64_t> next = 0;
-  thread_local const std::uint64_t own = next++;
-  return own;
+  return next++;
 }
 
-}  // namespace
+std::uint64_t thread_number() {
+  thread_local const std::uint64_t own = fresh_script_number();
+  return own;
+}
 
 DatabaseState::DatabaseState(const std::string& path, const OpenOptions& options)
     : limit_(options.memory_limit ? MemoryLimit(*options.memory_limit) : MemoryLimit()),
@@ -55,12 +55,14 @@ std::shared_ptr<const Graph> DatabaseState::latest_graph() {
   return graph;
 }
 
-SharedBackend DatabaseState::backend_on(const Device* device, std::optional<std::size_t> budget) {
+SharedBackend DatabaseState::backend_on(const Device* device, std::optional<std::size_t> budget,
+                                        MemoryLimit limit) {
   const std::shared_ptr<const Graph> graph = latest_graph();
-  if (device == nullptr) return make_backend(graph, limit_, device, budget);
+  if (device == nullptr) return make_backend(graph, limit, device, budget);
   // Under a budget, an earlier base would keep the room that this one needs.
   const auto can_share = [&](const OnDevice& earlier, const Backend& backend) {
     return backend.device() == device && earlier.budget == budget &&
+           backend.limit().bytes() == limit.bytes() &&
            (!budget || backend.graph().generation == graph->generation);
   };
   std::vector<SharedBackend> held;  // Dropped outside the scope: the last frees memory.
@@ -72,14 +74,14 @@ SharedBackend DatabaseState::backend_on(const Device* device, std::optional<std:
     const SharedBackend& own = held.emplace_back(earlier.backend.lock());
     if (!backend && own && can_share(earlier, *own)) backend = own->over(graph);
   }
-  if (!backend) backend = make_backend(graph, limit_, device, budget);
+  if (!backend) backend = make_backend(graph, limit, device, budget);
   on_devices_.push_back({backend, budget});
   return backend;
 }
 
 // On a device, statements keep what was copied to it for the next.
-SharedBackend DatabaseState::query_backend() {
-  SharedBackend latest = backend_on(query_device_, query_memory_);
+SharedBackend DatabaseState::query_backend(MemoryLimit limit) {
+  SharedBackend latest = backend_on(query_device_, query_memory_, limit);
   if (query_device_ != nullptr) query_backend_ = latest;
   return latest;
 }
@@ -89,17 +91,18 @@ std::unique_lock<std::recursive_mutex> DatabaseState::lock_changes() {
   return std::unique_lock(changes_mutex_);
 }
 
-std::shared_ptr<PendingWrites> DatabaseState::begun() const {
+std::shared_ptr<PendingWrites> DatabaseState::begun(std::uint64_t script) const {
   if (!is_writer()) return nullptr;
   const std::lock_guard lock(begun_mutex_);
-  const auto own = begun_.find(thread_number());
+  const auto own = begun_.find(script);
   return own == begun_.end() ? nullptr : own->second;
 }
 
-void DatabaseState::set_begun(std::shared_ptr<PendingWrites> pending) {
+void DatabaseState::set_begun(std::uint64_t script, std::shared_ptr<PendingWrites> pending) {
+  if (!is_writer()) return;
   const std::lock_guard lock(begun_mutex_);
-  begun_.erase(thread_number());
-  if (pending) begun_[thread_number()] = std::move(pending);
+  begun_.erase(script);
+  if (pending) begun_[script] = std::move(pending);
 }
 
 CheckReport DatabaseState::check() {

@@ -11,26 +11,35 @@
 
 namespace hopyard::detail {
 
+class PendingWrites;
+
+/// Never given twice, so no one inherits a forgotten transaction.
+std::uint64_t fresh_script_number();
+/// One such for each thread.
+std::uint64_t thread_number();
+
 class DatabaseState {
  public:
   DatabaseState(const std::string& path, const OpenOptions& options);
   ~DatabaseState();
 
+  MemoryLimit limit() const { return limit_; }
   /// Throws unless this process may write.
   Writer& writer() const;
   std::shared_ptr<const Graph> latest_graph();
   /// Of the latest version.
-  SharedBackend backend_on(const Device* device, std::optional<std::size_t> budget);
+  SharedBackend backend_on(const Device* device, std::optional<std::size_t> budget,
+                           MemoryLimit limit);
   CheckReport check();
   void close();
 
   /// For statements.
-  SharedBackend query_backend();
+  SharedBackend query_backend(MemoryLimit limit);
   /// As Host::lock_changes.
   std::unique_lock<std::recursive_mutex> lock_changes();
-  /// The transaction that a BEGIN on this thread has opened, or null.
-  std::shared_ptr<PendingWrites> begun() const;
-  void set_begun(std::shared_ptr<PendingWrites> pending);
+  /// The transaction that a BEGIN of this thread or guest has opened, or null.
+  std::shared_ptr<PendingWrites> begun(std::uint64_t script) const;
+  void set_begun(std::uint64_t script, std::shared_ptr<PendingWrites> pending);
 
  private:
   struct OnDevice {

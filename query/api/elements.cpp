@@ -3,7 +3,6 @@
 #include <hopyard/layers.h>
 
 #include "query/api/access.h"
-#include "storage/model/arrays.h"
 #include "storage/model/fail.h"
 
 namespace hopyard {
@@ -12,40 +11,28 @@ using detail::Access;
 
 namespace {
 
-Shape padded_shape(const detail::Selected& selected) {
-  const Shape padded{selected.shape.rows(), selected.shape.longest_row()};
-  selected.backend->limit().require(padded.size(), sizeof(EdgeIndex));
-  return padded;
-}
-
-// Padding is all ones, for nodes, edges and positions alike.
 template <class T>
-Array<T> pad_rows(const Array<T>& given, const Shape& ragged, const Shape& padded) {
-  const Array<T> values = given.to_host();
-  Buffer<T> out(padded.size(), static_cast<T>(-1));
-  for (std::size_t row = 0; row < ragged.rows(); ++row) {
-    std::copy(values.begin() + ragged.row_begin(row), values.begin() + ragged.row_begin(row + 1),
-              out.data() + padded.row_begin(row));
-  }
-  return out.finish().to(given.device());
+T padded(const T& elements) {
+  const Shape& ragged = elements.shape();
+  if (!ragged.is_ragged()) return elements;
+  const Shape dense{ragged.rows(), ragged.longest_row()};
+  Access::state(elements).backend->limit().require(dense.size(), sizeof(EdgeIndex));
+  return Access::state(elements).arranged({dense, 0, &ragged});
 }
 
-Shape row_shape(const Shape& shape, std::size_t row) {
+template <class T>
+T row_of(const T& elements, std::size_t row) {
+  const Shape& shape = elements.shape();
   if (row >= shape.rows()) {
     fail(ErrorCode::argument, "there is no row {} among {} rows", row, shape.rows());
   }
-  return {shape.row_begin(row + 1) - shape.row_begin(row)};
+  const std::size_t first = shape.row_begin(row);
+  return Access::state(elements).arranged({{shape.row_begin(row + 1) - first}, first});
 }
 
-// Positions are kept where there are some, because they say which way an edge was followed.
-template <class Arrange>
-Edges rearranged(const detail::SelectedEdges& edges, const Shape& shape, Arrange arrange) {
-  const auto* positions = std::get_if<Array<EdgePosition>>(&edges.which);
-  using Which = detail::SelectedEdges::Which;
-  return detail::make_edges(
-      edges.backend, edges.relation,
-      positions != nullptr ? Which(arrange(*positions)) : Which(arrange(edges.index())), shape,
-      edges.arrives);
+template <class T>
+T head_of(const T& elements, std::size_t count) {
+  return Access::state(elements).arranged({{std::min(count, elements.size())}});
 }
 
 }  // namespace
@@ -54,33 +41,13 @@ const std::string& Nodes::type() const { return selected().type().name; }
 
 Column Nodes::ids() const { return selected().key(0); }
 
-Array<std::int64_t> Nodes::index() const {
-  return selected().backend->widen(Access::state(*this).index);
-}
+Array<std::int64_t> Nodes::index() const { return Access::state(*this).numbers(); }
 
-Nodes Nodes::to_dense() const {
-  if (!shape().is_ragged()) return *this;
-  const detail::SelectedNodes& nodes = Access::state(*this);
-  const Shape padded = padded_shape(nodes);
-  return detail::make_nodes(
-      nodes.backend,
-      NodeSelection{nodes.node_type, pad_rows(nodes.index, shape(), padded), padded});
-}
+Nodes Nodes::to_dense() const { return padded(*this); }
 
-Nodes Nodes::row(std::size_t row) const {
-  const detail::SelectedNodes& nodes = Access::state(*this);
-  const Shape own = row_shape(shape(), row);
-  return detail::make_nodes(
-      nodes.backend,
-      NodeSelection{nodes.node_type, nodes.index.slice(shape().row_begin(row), own.size()), own});
-}
+Nodes Nodes::row(std::size_t row) const { return row_of(*this, row); }
 
-Nodes Nodes::head(std::size_t count) const {
-  const detail::SelectedNodes& nodes = Access::state(*this);
-  count = std::min(count, size());
-  return detail::make_nodes(nodes.backend,
-                            NodeSelection{nodes.node_type, nodes.index.slice(0, count), {count}});
-}
+Nodes Nodes::head(std::size_t count) const { return head_of(*this, count); }
 
 std::string Edges::edge_type() const {
   return relation_name(selected().schema(), Access::state(*this).named());
@@ -96,37 +63,15 @@ const std::string& Edges::dst_type() const {
 
 Array<std::int64_t> Edges::edge_ids() const { return selected().key(0).values<std::int64_t>(); }
 
-Nodes Edges::src_nodes() const {
-  return detail::make_nodes(selected().backend, Access::state(*this).src());
-}
+Nodes Edges::src_nodes() const { return Access::state(*this).src_nodes(); }
 
-Nodes Edges::dst_nodes() const {
-  return detail::make_nodes(selected().backend, Access::state(*this).dst());
-}
+Nodes Edges::dst_nodes() const { return Access::state(*this).dst_nodes(); }
 
-Edges Edges::to_dense() const {
-  if (!shape().is_ragged()) return *this;
-  const Shape padded = padded_shape(selected());
-  return rearranged(Access::state(*this), padded,
-                    [&](const auto& values) { return pad_rows(values, shape(), padded); });
-}
+Edges Edges::to_dense() const { return padded(*this); }
 
-Edges Edges::row(std::size_t row) const {
-  const Shape own = row_shape(shape(), row);
-  return rearranged(Access::state(*this), own, [&](const auto& values) {
-    return values.slice(shape().row_begin(row), own.size());
-  });
-}
+Edges Edges::row(std::size_t row) const { return row_of(*this, row); }
 
-Edges Edges::head(std::size_t count) const {
-  const detail::SelectedEdges& edges = Access::state(*this);
-  count = std::min(count, size());
-  if (std::holds_alternative<detail::SelectedEdges::Whole>(edges.which)) {
-    return detail::make_edges(edges.backend, edges.relation, count_up<EdgeIndex>(count),
-                              Shape{count}, edges.arrives);
-  }
-  return rearranged(edges, {count}, [&](const auto& values) { return values.slice(0, count); });
-}
+Edges Edges::head(std::size_t count) const { return head_of(*this, count); }
 
 const Layer& Layers::layer(std::size_t hop) const {
   if (hop < 1 || hop > layers_.size()) {

@@ -66,7 +66,7 @@ void ExportFile::refuse(std::string_view reason) const {
   fail(ErrorCode::storage, "cannot write {:?}: {}", path_.native(), reason);
 }
 
-void ExportFile::draw(Answer answer) { draw(make_result(std::move(answer))); }
+void ExportFile::draw(Answer answer) { draw(make_result(std::move(answer), Caller::owner)); }
 
 void ExportFile::add(const Table& rows) {
   if (rows.empty()) fail(ErrorCode::argument, "the result has no columns to write");

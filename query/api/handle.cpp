@@ -6,12 +6,14 @@
 
 #include "gpu/gpu.h"
 #include "query/api/access.h"
+#include "query/api/local_snapshot.h"
 #include "storage/model/fail.h"
 #include "storage/snapshot/follower.h"
 
 namespace hopyard {
 
-std::string Snapshot::handle() const {
+std::string LocalSnapshot::handle() const {
+  require_owner(caller_, "take a handle");
   if (backend_->graph().is_view) {
     fail(ErrorCode::state, "a view has no handle; take that of its snapshot, and view it again");
   }
@@ -36,7 +38,7 @@ Snapshot open_snapshot(std::string_view handle, const SnapshotOptions& options) 
   detail::SharedBackend backend =
       make_backend(named.open(), MemoryLimit(limit), device, options.device_memory);
   backend->load_rows();
-  return detail::Access::make<Snapshot>(std::move(backend));
+  return make_snapshot(std::move(backend), Caller::owner);
 }
 
 }  // namespace hopyard

@@ -17,7 +17,7 @@ Result SnapshotHost::run(std::string_view text, const Params& params,
                          const std::function<void(const Result&)>& each) {
   std::optional<Result> last;
   run_script(*this, text, params, seed, interrupt, [&](Answer answer) {
-    last = make_result(std::move(answer));
+    last = make_result(std::move(answer), caller);
     if (each) each(*last);
   });
   return *std::move(last);
@@ -39,6 +39,7 @@ std::vector<ImportReport> SnapshotHost::import_all(std::span<const ImportCall> /
 std::unique_ptr<Export> SnapshotHost::start_export(const std::string& path,
                                                    const std::optional<std::string>& format,
                                                    bool overwrite) {
+  require_owner(caller, "write a file");
   return std::make_unique<ExportFile>(path, ExportOptions{format, overwrite}, backend()->limit());
 }
 
@@ -76,16 +77,21 @@ std::vector<ImportReport> PendingWrites::import_all(std::span<const ImportCall> 
   fail(ErrorCode::state, "an import is a commit of its own; run it outside the transaction");
 }
 
+Writer& Tenancy::writer() const {
+  if (is_read_only) fail(ErrorCode::state, "the database is open read-only");
+  return database->writer();
+}
+
 std::string_view DatabaseHost::abandon(bool ends) {
   if (!pending_) return "";
   pending_->spoil();
   if (!ends) return "the transaction has failed, and takes no more writes; end it with ROLLBACK";
-  database_->set_begun(nullptr);
+  database_->set_begun(tenancy_.script(), nullptr);
   return "the transaction was rolled back";
 }
 
 SharedBackend DatabaseHost::backend() {
-  return pending_ ? pending_->backend() : database_->query_backend();
+  return pending_ ? pending_->backend() : database_->query_backend(tenancy_.limit);
 }
 
 const Schema* DatabaseHost::altered_schema() {
@@ -93,29 +99,31 @@ const Schema* DatabaseHost::altered_schema() {
 }
 
 std::optional<Commit> DatabaseHost::submit(std::vector<Operation> operations) {
-  Writer& writer = database_->writer();
+  Writer& writer = tenancy_.writer();
   return pending_ ? pending_->submit(std::move(operations)) : writer.commit(operations);
 }
 
 std::unique_lock<std::recursive_mutex> DatabaseHost::lock_changes() {
+  tenancy_.writer();
   return pending_ ? pending_->lock_changes() : database_->lock_changes();
 }
 
 void DatabaseHost::control(ast::Control word) {
-  database_->writer();
+  tenancy_.writer();
   const bool begins = word == ast::Control::begin;
   if (begins && pending_) fail(ErrorCode::state, "a transaction is open; COMMIT or ROLLBACK first");
   if (!begins && !pending_) fail(ErrorCode::state, "no transaction is open on this thread");
   const std::shared_ptr<PendingWrites> ended = std::exchange(
-      pending_, begins ? std::make_shared<PendingWrites>(database_, backend()) : nullptr);
-  database_->set_begun(pending_);
+      pending_, begins ? std::make_shared<PendingWrites>(database_, backend(), caller) : nullptr);
+  database_->set_begun(tenancy_.script(), pending_);
   if (word == ast::Control::commit) ended->commit();
 }
 
 std::vector<ImportReport> DatabaseHost::import_all(std::span<const ImportCall> imports,
                                                    Watch& watch) {
-  return pending_ ? pending_->import_all(imports, watch)
-                  : database_->writer().import_all(imports, watch);
+  if (pending_) return pending_->import_all(imports, watch);
+  for (const ImportCall& call : imports) require_readable(caller, call.import.source);
+  return tenancy_.writer().import_all(imports, watch);
 }
 
 }  // namespace hopyard::detail

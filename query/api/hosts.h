@@ -5,17 +5,19 @@
 
 #include <functional>
 
+#include "query/api/caller.h"
 #include "query/api/database_state.h"
 #include "query/language/host.h"
 
 namespace hopyard::detail {
 
-Result make_result(Answer answer);
+Result make_result(Answer answer, Caller caller);
 
 /// Refuses every write, unless a subclass takes it.
 class SnapshotHost : public Host {
  public:
-  explicit SnapshotHost(SharedBackend backend) : backend_(std::move(backend)) {}
+  SnapshotHost(SharedBackend backend, Caller caller)
+      : caller(caller), backend_(std::move(backend)) {}
 
   /// Runs the text, shows each answer to `each` if that is set, and returns the last.
   Result run(std::string_view text, const Params& params, std::optional<std::uint64_t> seed,
@@ -32,6 +34,8 @@ class SnapshotHost : public Host {
                                        const std::optional<std::string>& format,
                                        bool overwrite) final;
 
+  const Caller caller;
+
  private:
   SharedBackend backend_;
 };
@@ -39,8 +43,8 @@ class SnapshotHost : public Host {
 /// An open transaction. It reads the version that it started from.
 class PendingWrites final : public SnapshotHost {
  public:
-  PendingWrites(std::weak_ptr<DatabaseState> database, SharedBackend start)
-      : SnapshotHost(std::move(start)), database_(std::move(database)) {}
+  PendingWrites(std::weak_ptr<DatabaseState> database, SharedBackend start, Caller caller)
+      : SnapshotHost(std::move(start), caller), database_(std::move(database)) {}
 
   const Schema& schema() { return altered_ ? altered_->schema : backend()->graph().schema; }
   /// Throws, having added nothing, if a change to the types breaks a rule.
@@ -64,12 +68,26 @@ class PendingWrites final : public SnapshotHost {
   std::vector<Operation> operations_;
 };
 
+/// What a Database is a handle of, and with which rights.
+struct Tenancy {
+  /// Throws unless the caller may write.
+  Writer& writer() const;
+  /// Whose BEGIN counts.
+  std::uint64_t script() const { return caller == Caller::guest ? guest_number : thread_number(); }
+
+  std::shared_ptr<DatabaseState> database;
+  MemoryLimit limit = database->limit();
+  Caller caller = Caller::owner;
+  bool is_read_only = false;
+  std::uint64_t guest_number = 0;
+};
+
 /// One call of Database::execute. A failed write spoils the open transaction, so that the
 /// statements that follow neither commit without it nor commit by themselves.
 class DatabaseHost final : public SnapshotHost {
  public:
-  explicit DatabaseHost(std::shared_ptr<DatabaseState> database)
-      : SnapshotHost(nullptr), database_(std::move(database)) {}
+  explicit DatabaseHost(const Tenancy& tenancy)
+      : SnapshotHost(nullptr, tenancy.caller), tenancy_(tenancy) {}
 
   SharedBackend backend() override;
   const Schema* altered_schema() override;
@@ -80,8 +98,9 @@ class DatabaseHost final : public SnapshotHost {
   std::vector<ImportReport> import_all(std::span<const ImportCall> imports, Watch& watch) override;
 
  private:
-  std::shared_ptr<DatabaseState> database_;
-  std::shared_ptr<PendingWrites> pending_ = database_->begun();
+  const Tenancy& tenancy_;
+  const std::shared_ptr<DatabaseState> database_ = tenancy_.database;
+  std::shared_ptr<PendingWrites> pending_ = database_->begun(tenancy_.script());
 };
 
 }  // namespace hopyard::detail

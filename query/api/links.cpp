@@ -1,16 +1,15 @@
 // The calls of Snapshot for link prediction.
 #include "sampler/links.h"
 
-#include <hopyard/snapshot.h>
-
 #include "query/api/access.h"
 #include "query/api/arguments.h"
+#include "query/api/local_snapshot.h"
 #include "storage/model/fail.h"
 
 namespace hopyard {
 
-Negatives Snapshot::sample_negatives(const Nodes& seeds, std::string_view edge, std::int64_t k,
-                                     const NegativeOptions& options) const {
+Negatives LocalSnapshot::sample_negatives(const Nodes& seeds, std::string_view edge, std::int64_t k,
+                                          const NegativeOptions& options) const {
   const Graph& graph = backend_->graph();
   const Relation relation = find_relation(schema(), edge);
   const NodeSelection start = detail::selection_in(*backend_, seeds);
@@ -35,17 +34,10 @@ Negatives Snapshot::sample_negatives(const Nodes& seeds, std::string_view edge, 
   return {detail::make_nodes(backend_, backend_->sample_negatives(start.index, plan)), seed};
 }
 
-Subgraph Snapshot::sample_links(std::string_view edge, const Nodes& src, const Nodes& dst,
-                                const EdgeNames& edges, const Fanouts& fanouts,
-                                std::int64_t negatives, const SampleOptions& options,
-                                const SubgraphOptions& layout) const {
-  return sample_links(edge, src, dst, edges, std::span(&fanouts, 1), negatives, options, layout);
-}
-
-Subgraph Snapshot::sample_links(std::string_view edge, const Nodes& src, const Nodes& dst,
-                                const EdgeNames& edges, std::span<const Fanouts> fanouts,
-                                std::int64_t negatives, const SampleOptions& options,
-                                const SubgraphOptions& layout) const {
+Subgraph LocalSnapshot::sample_links(std::string_view edge, const Nodes& src, const Nodes& dst,
+                                     const EdgeNames& edges, std::span<const Fanouts> fanouts,
+                                     std::int64_t negatives, const SampleOptions& options,
+                                     const SubgraphOptions& layout) const {
   const HopRules rules = detail::rules_of(options);
   const Relation relation = find_relation(schema(), edge);
   auto [from, to] = detail::ends_in(*backend_, relation, src, dst).to_host();

@@ -1,9 +1,7 @@
 // The calls of Snapshot that follow edges from seeds.
-#include <hopyard/snapshot.h>
-
 #include "query/api/access.h"
 #include "query/api/arguments.h"
-#include "storage/model/watch.h"
+#include "query/api/local_snapshot.h"
 
 namespace hopyard {
 namespace {
@@ -32,8 +30,8 @@ struct TypedSeeds {
 
 }  // namespace
 
-Layers Snapshot::sample_layers(const Nodes& seeds, const EdgeNames& meta_path,
-                               const Fanouts& fanouts, const SampleOptions& options) const {
+Layers LocalSnapshot::sample_layers(const Nodes& seeds, const EdgeNames& meta_path,
+                                    const Fanouts& fanouts, const SampleOptions& options) const {
   const HopRules rules = detail::rules_of(options);
   const NodeSelection start = detail::selection_in(*backend_, seeds);
   const std::vector<Hop> hops =
@@ -48,9 +46,9 @@ Layers Snapshot::sample_layers(const Nodes& seeds, const EdgeNames& meta_path,
   return {std::move(layers), rules.seed};
 }
 
-Aggregated Snapshot::aggregate(const Nodes& seeds, const EdgeNames& meta_path,
-                               const Fanouts& fanouts, std::string_view column, Reduce reduce,
-                               const SampleOptions& options) const {
+Aggregated LocalSnapshot::aggregate(const Nodes& seeds, const EdgeNames& meta_path,
+                                    const Fanouts& fanouts, std::string_view column, Reduce reduce,
+                                    const SampleOptions& options) const {
   const HopRules rules = detail::rules_of(options);
   const NodeSelection start = detail::selection_in(*backend_, seeds);
   const std::vector<Hop> hops =
@@ -61,15 +59,10 @@ Aggregated Snapshot::aggregate(const Nodes& seeds, const EdgeNames& meta_path,
   return {backend_->aggregate(start.index, hops, values, reduce), rules.seed};
 }
 
-Subgraph Snapshot::sample_subgraph(const Nodes& seeds, const EdgeNames& edges,
-                                   const Fanouts& fanouts, const SampleOptions& options,
-                                   const SubgraphOptions& layout) const {
-  return sample_subgraph(std::span(&seeds, 1), edges, std::span(&fanouts, 1), options, layout);
-}
-
-Subgraph Snapshot::sample_subgraph(std::span<const Nodes> seeds, const EdgeNames& edges,
-                                   std::span<const Fanouts> fanouts, const SampleOptions& options,
-                                   const SubgraphOptions& layout) const {
+Subgraph LocalSnapshot::sample_subgraph(std::span<const Nodes> seeds, const EdgeNames& edges,
+                                        std::span<const Fanouts> fanouts,
+                                        const SampleOptions& options,
+                                        const SubgraphOptions& layout) const {
   const HopRules rules = detail::rules_of(options);
   const TypedSeeds start(*backend_, seeds);
   SubgraphPlan plan = plan_subgraph(backend_->graph(), start.types, edges, fanouts, rules);
@@ -78,22 +71,13 @@ Subgraph Snapshot::sample_subgraph(std::span<const Nodes> seeds, const EdgeNames
   return detail::make_subgraph(backend_, backend_->sample_subgraph(start.parts, plan), rules.seed);
 }
 
-Subgraph Snapshot::induced_subgraph(const Nodes& nodes, const EdgeNames& edges) const {
-  return induced_subgraph(std::span(&nodes, 1), edges);
-}
-
-Subgraph Snapshot::induced_subgraph(std::span<const Nodes> nodes, const EdgeNames& edges) const {
+Subgraph LocalSnapshot::induced_subgraph(std::span<const Nodes> nodes,
+                                         const EdgeNames& edges) const {
   const TypedSeeds members(*backend_, nodes);
   const Fanouts whole_rows = {all_neighbors};
   const SubgraphPlan plan =
       plan_subgraph(backend_->graph(), members.types, edges, {&whole_rows, 1}, {});
   return detail::make_subgraph(backend_, backend_->induced_subgraph(members.parts, plan), 0);
-}
-
-void interruptibly(const Interrupt& interrupt, const std::function<void()>& work) {
-  Watch watch(interrupt);
-  const Watched watched(&watch);
-  work();
 }
 
 }  // namespace hopyard

@@ -1,10 +1,21 @@
 #include "query/api/selected.h"
 
+#include "query/api/access.h"
 #include "query/language/plan.h"
 #include "storage/model/arrays.h"
 #include "storage/model/fail.h"
 
 namespace hopyard::detail {
+
+Matrix<float> Selected::reduce(std::span<const std::size_t> columns, Reduce reduce) const {
+  if (shape.size() > max_nodes_per_type) {
+    fail(ErrorCode::limit, "{} elements are past the limit of {} for a reduction", shape.size(),
+         max_nodes_per_type);
+  }
+  std::vector<StoredColumn> gathered;
+  for (const std::size_t position : columns) gathered.emplace_back(column(position));
+  return backend->reduce(gathered, count_up<NodeIndex>(shape.size()), shape, reduce);
+}
 
 Array<std::uint8_t> SelectedNodes::mask() const { return backend->mask(index); }
 
@@ -22,6 +33,10 @@ Matrix<float> SelectedNodes::reduce(std::span<const std::size_t> columns, Reduce
   std::vector<StoredColumn> stored;
   for (const std::size_t column : columns) stored.push_back(table().columns[column]);
   return backend->reduce(stored, index, shape, reduce);
+}
+
+Nodes SelectedNodes::arranged(const Arrangement& arrangement) const {
+  return make_nodes(backend, NodeSelection{node_type, arrangement(index), arrangement.shape});
 }
 
 const Array<EdgeIndex>& SelectedEdges::index() const {
@@ -86,14 +101,21 @@ Column SelectedEdges::column(std::size_t column) const {
                                                   : backend->gather(stored, index());
 }
 
-Matrix<float> SelectedEdges::reduce(std::span<const std::size_t> columns, Reduce reduce) const {
-  if (shape.size() > max_nodes_per_type) {
-    fail(ErrorCode::limit, "{} edges are past the limit of {} for a reduction", shape.size(),
-         max_nodes_per_type);
+Nodes SelectedEdges::src_nodes() const { return make_nodes(backend, src()); }
+
+Nodes SelectedEdges::dst_nodes() const { return make_nodes(backend, dst()); }
+
+// Positions are kept where there are some, because they say which way an edge was followed.
+Edges SelectedEdges::arranged(const Arrangement& arrangement) const {
+  Which kept;
+  if (const auto* positions = std::get_if<Array<EdgePosition>>(&which)) {
+    kept = arrangement(*positions);
+  } else if (std::holds_alternative<Whole>(which)) {
+    kept = arrangement(count_up<EdgeIndex>(arrangement.first + arrangement.shape.size()));
+  } else {
+    kept = arrangement(index());
   }
-  std::vector<StoredColumn> gathered;
-  for (const std::size_t position : columns) gathered.emplace_back(column(position));
-  return backend->reduce(gathered, count_up<NodeIndex>(shape.size()), shape, reduce);
+  return make_edges(backend, relation, std::move(kept), arrangement.shape, arrives);
 }
 
 }  // namespace hopyard::detail

@@ -1,8 +1,10 @@
-#include <hopyard/snapshot.h>
+#include <hopyard/assembly.h>
 #include <hopyard/walks.h>
 
 #include "query/api/access.h"
 #include "query/api/arguments.h"
+#include "query/api/fetched.h"
+#include "query/api/local_snapshot.h"
 #include "storage/model/arrays.h"
 #include "storage/model/columns.h"
 #include "storage/model/fail.h"
@@ -16,6 +18,9 @@ struct detail::WalksState {
   Shape shape;
   Array<NodeIndex> index;
   std::uint64_t seed;
+  // For a graph that is elsewhere.
+  std::optional<Column> ids;
+  std::function<Nodes(std::string_view type, const Array<std::int64_t>& index)> find;
 
   std::size_t width() const { return plan.length + 1; }
   /// All the walks, as if every node were of one type.
@@ -24,8 +29,8 @@ struct detail::WalksState {
   }
 };
 
-Walks Snapshot::random_walk(const Nodes& seeds, const EdgeNames& meta_path, std::int64_t length,
-                            const WalkOptions& options) const {
+Walks LocalSnapshot::random_walk(const Nodes& seeds, const EdgeNames& meta_path,
+                                 std::int64_t length, const WalkOptions& options) const {
   const NodeSelection start = detail::selection_in(*backend_, seeds);
   const std::uint64_t seed = seed_or_fresh(options.seed);
   const WalkPlan plan = plan_walks(backend_->graph(), start.type, meta_path, length,
@@ -38,6 +43,22 @@ Walks detail::make_walks(SharedBackend backend, WalkPlan plan, Array<NodeIndex> 
   const Shape shape{index.size() / (plan.length + 1), plan.length + 1};
   return Access::make<Walks>(std::make_shared<WalksState>(std::move(backend), std::move(plan),
                                                           shape, std::move(index), seed));
+}
+
+Walks detail::Assembler::walks(
+    std::span<const std::string> types, const Array<std::int64_t>& index, std::optional<Column> ids,
+    std::uint64_t seed,
+    std::function<Nodes(std::string_view type, const Array<std::int64_t>& index)> find) const {
+  require_fit(!types.empty() && index.size() % types.size() == 0 &&
+              (!ids || ids->size() == index.size()));
+  WalkPlan plan{static_cast<std::uint32_t>(schema().node_type(types[0]))};
+  for (const std::string& type : types.subspan(1)) {
+    plan.cycle.push_back({.to = static_cast<std::uint32_t>(schema().node_type(type))});
+  }
+  plan.length = plan.cycle.size();
+  const Shape shape{index.size() / types.size(), types.size()};
+  return Access::make<Walks>(std::make_shared<WalksState>(
+      backend_, std::move(plan), shape, narrow(index), seed, std::move(ids), std::move(find)));
 }
 
 const Shape& Walks::shape() const { return state_->shape; }
@@ -60,9 +81,10 @@ bool Walks::has_one_id_type() const {
 }
 
 Column Walks::ids() const {
+  if (state_->ids) return *state_->ids;
   const WalkPlan& plan = state_->plan;
   const auto stays = [&](const Relation& relation) { return relation.to == plan.start_type; };
-  if (std::ranges::all_of(plan.cycle, stays)) return state_->as_nodes().ids();
+  if (!state_->find && std::ranges::all_of(plan.cycle, stays)) return state_->as_nodes().ids();
 
   if (!has_one_id_type()) {
     fail(ErrorCode::schema, "the walks have both INT and STRING ids; read each step's nodes");
@@ -89,8 +111,12 @@ Nodes Walks::nodes(std::size_t step) const {
   const Array<NodeIndex> column = state_->backend->pick(
       state_->index,
       tabulate<std::uint64_t>(walks, [=](std::size_t i) { return i * width + step; }));
-  return detail::make_nodes(state_->backend,
-                            NodeSelection{state_->plan.type_after(step), column, {walks}});
+  const std::uint32_t type = state_->plan.type_after(step);
+  if (state_->find) {
+    return state_->find(state_->backend->graph().schema.nodes[type].name,
+                        state_->backend->widen(column));
+  }
+  return detail::make_nodes(state_->backend, NodeSelection{type, column, {walks}});
 }
 
 std::uint64_t Walks::seed() const { return state_->seed; }

@@ -11,14 +11,6 @@ namespace hopyard {
 
 inline constexpr std::size_t max_string_bytes = std::size_t{64} << 20;
 
-enum class RowUse : std::uint8_t {
-  upsert_nodes,
-  delete_nodes,
-  add_edges,
-  update_edges,
-  delete_edges
-};
-
 /// The keys, and then for all but a deletion the type's columns. The keys are `id`; or `src` and
 /// `dst` for new edges; or `edge_id`, `src` and `dst`, none of which a source must have.
 std::vector<ColumnDef> wanted_columns(const Schema& schema, std::string_view name, RowUse use);

@@ -8,6 +8,7 @@
 
 #include "storage/model/arrays.h"
 #include "storage/model/columns.h"
+#include "storage/model/padding_ids.h"
 #include "storage/model/parallel.h"
 #include "storage/model/prefetch.h"
 #include "storage/model/take.h"
@@ -214,13 +215,7 @@ Column IdIndex::ids_of(std::span<const NodeIndex> rows, MemoryLimit limit) const
     return list_ids(size(), rows, [first = view.first](NodeIndex row) { return first + row; });
   }
   if (slots_.empty()) return list_ids(size(), rows, [&](NodeIndex row) { return view.id(row); });
-  Column ids = take(ids_, rows, limit);
-  // The column is fresh from take, so nothing else has seen it.
-  auto* values = const_cast<std::int64_t*>(ids.values<std::int64_t>().data());
-  for (std::size_t i = 0; i < ids.valid().size(); ++i) {
-    if (ids.valid()[i] == 0) values[i] = padding_id;
-  }
-  return ids;
+  return with_padding_ids(take(ids_, rows, limit));
 }
 
 IntegerIdView IdIndex::integer_view(const Placement& place) const {

@@ -37,7 +37,9 @@ struct ArrayParts {
 
 struct StreamParts {
   Table table;
-  bool finished = false;
+  std::function<std::optional<Table>()> next;
+  bool has_begun = false;
+  std::string error;
 };
 
 template <class Parts, class T>
@@ -122,38 +124,53 @@ void export_schema(StreamParts& stream, ArrowSchema* out) {
 
 void export_batch(StreamParts& stream, ArrowArray* out) {
   *out = {};
-  if (std::exchange(stream.finished, true) || stream.table.empty()) return;
+  if (stream.table.empty()) return;
+  if (std::exchange(stream.has_begun, true)) {
+    std::optional<Table> next = stream.next();
+    if (!next) return;
+    stream.table = *std::move(next);
+  }
   auto parts = std::make_unique<ArrayParts>();
   for (const NamedColumn& named : stream.table) export_column(named.column, parts->children.add());
   publish(std::move(parts), stream.table[0].column.size(), 0, out);
 }
 
-// No exception may cross the C interface, and only memory can run out.
+// No exception may cross the C interface.
 template <auto Export, class T>
 int callback(ArrowArrayStream* stream, T* out) {
+  auto& parts = *static_cast<StreamParts*>(stream->private_data);
   try {
-    Export(*static_cast<StreamParts*>(stream->private_data), out);
+    Export(parts, out);
     return 0;
-  } catch (const std::exception&) {
-    return ENOMEM;
+  } catch (const std::exception& error) {
+    parts.error = error.what();
+    return EIO;
   }
+}
+
+const char* last_error(ArrowArrayStream* stream) {
+  return static_cast<StreamParts*>(stream->private_data)->error.c_str();
 }
 
 }  // namespace
 
 void export_table(Table table, ArrowArrayStream* out) {
-  for (NamedColumn& named : table) named.column = named.column.to_host();
-  for (const auto& [name, column] : table) {
-    if (column.size() != table[0].column.size()) {
+  export_tables(std::move(table), [] { return std::nullopt; }, out);
+}
+
+void export_tables(Table first, std::function<std::optional<Table>()> next, ArrowArrayStream* out) {
+  for (NamedColumn& named : first) named.column = named.column.to_host();
+  for (const auto& [name, column] : first) {
+    if (column.size() != first[0].column.size()) {
       fail(ErrorCode::argument, "column {} has {} rows, but column {} has {}", in_quotes(name),
-           column.size(), in_quotes(table[0].name), table[0].column.size());
+           column.size(), in_quotes(first[0].name), first[0].column.size());
     }
   }
   *out = {.get_schema = callback<export_schema>,
           .get_next = callback<export_batch>,
-          .get_last_error = [](ArrowArrayStream*) -> const char* { return nullptr; },
+          .get_last_error = last_error,
           .release = release<StreamParts>,
-          .private_data = new StreamParts{std::move(table)}};
+          .private_data = new StreamParts{std::move(first), std::move(next)}};
 }
 
 }  // namespace hopyard

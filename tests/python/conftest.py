@@ -1,3 +1,4 @@
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -85,3 +86,27 @@ def shop(db):
     )
     db.import_edges("knows", {"src": [1, 3, 3], "dst": [2, 1, 3]})
     return db.snapshot()
+
+
+@pytest.fixture
+def socket():
+    """Not in tmp_path, which may be too long for one."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield f"unix:{folder}/socket"
+
+
+@pytest.fixture
+def server(db, socket):
+    with hy.serve(db, socket) as started:
+        yield started
+
+
+@pytest.fixture
+def client(server):
+    return hy.connect(server.address)
+
+
+@pytest.fixture
+def endless():
+    """A chain on the shop that would run for years, in little memory."""
+    return "V('user')" + ".outV('knows')" * 100 + ".alias('end').where(end.age + age < 0).limit(1)"

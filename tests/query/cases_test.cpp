@@ -1,5 +1,5 @@
-// Runs each file of cases/ on a database of its own, on each backend, which shop/create.hql has
-// filled.
+// Runs each file of cases/ on a database of its own, which shop/create.hql has filled: on each
+// backend, and through a server.
 //
 // Blank lines separate the cases, and a line that starts with # is a comment. A case is
 // statements, a line of ----, and what the last one gives: a heading and rows with | between the
@@ -7,10 +7,12 @@
 #include <gtest/gtest.h>
 #include <hopyard/device.h>
 #include <hopyard/error.h>
+#include <hopyard/service.h>
 
 #include <array>
 #include <fstream>
 #include <iterator>
+#include <regex>
 
 #include "tests/query/scratch_database.h"
 
@@ -68,9 +70,11 @@ std::string describe(const Error& error) {
 
 class Cases : public testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
+  static bool is_served() { return std::get<1>(GetParam()) == "served"; }
+
   void SetUp() override {
     try {
-      Device::find(std::get<1>(GetParam()));
+      if (!is_served()) Device::find(std::get<1>(GetParam()));
     } catch (const Error& error) {
       GTEST_SKIP() << error.what();
     }
@@ -84,9 +88,12 @@ class Cases : public testing::TestWithParam<std::tuple<std::string, std::string>
 
 TEST_P(Cases, GiveWhatTheFileSays) {
   const auto& [file, device] = GetParam();
-  ScratchDatabase database({.queries = {device}});
+  ScratchDatabase database({.queries = {is_served() ? "cpu" : device}});
   std::ifstream create("create.hql");
   database->execute(std::string(std::istreambuf_iterator<char>(create), {}));
+  const ScratchFolder folder;
+  const Server server = serve(*database, "unix:" + folder / "socket");
+  Database client = connect(server.address());
   const Params params = {{"ids", Column{8, 7}},
                          {"cities", Column{"Lima", "Rome"}},
                          {"age", std::int64_t{30}},
@@ -96,10 +103,14 @@ TEST_P(Cases, GiveWhatTheFileSays) {
   const fs::path path = here / "cases" / (file + ".test");
   const std::vector<Case> cases = read_cases(path);
   ASSERT_FALSE(cases.empty());
+  const std::regex names_file("^(IMPORT|EXPORT)");
   for (const auto& [line, statements, expected] : cases) {
     std::string actual;
+    // A server names no files, so its owner runs those statements.
+    const bool is_local = !is_served() || std::regex_search(statements, names_file);
     try {
-      actual = describe(database->execute(statements, params, 1));
+      actual = describe(is_local ? database->execute(statements, params, 1)
+                                 : client.execute(statements, params, 1));
     } catch (const Error& error) {
       actual = describe(error);
       if (expected.starts_with("error ") && actual.starts_with(expected)) continue;
@@ -118,7 +129,7 @@ std::vector<std::string> case_files() {
 
 INSTANTIATE_TEST_SUITE_P(Query, Cases,
                          testing::Combine(testing::ValuesIn(case_files()),
-                                          testing::Values("cpu", "emulated", "cuda")),
+                                          testing::Values("cpu", "emulated", "cuda", "served")),
                          [](const auto& own) {
                            return std::get<0>(own.param) + '_' + std::get<1>(own.param);
                          });

@@ -12,6 +12,7 @@ class ScratchDatabase {
   explicit ScratchDatabase(const OpenOptions& options = {})
       : database_(Database::open(folder_.path(), options)) {}
 
+  Database& operator*() { return database_; }
   Database* operator->() { return &database_; }
 
  private:

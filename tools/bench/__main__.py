@@ -1,6 +1,7 @@
 """The command line of `./dev bench`."""
 
 import argparse
+import os
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ from tools.bench.imports.suite import time_imports
 from tools.bench.queries.suite import QUERY_ROWS, time_queries
 from tools.bench.report import report
 from tools.bench.rows import ROWS
-from tools.bench.runner import ROOT, Run
+from tools.bench.runner import ROOT, Run, peer_python
 from tools.bench.training.suite import TRAINING_ROWS, time_training
 
 
@@ -27,12 +28,18 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--graph",
         help=f"{', '.join(GENERATORS)}, or a file with two integer ids on each line"
-        " (default: products, or with --queries tenth)",
+        " (default: products, or with --queries and --shards tenth)",
     )
     parser.add_argument("--graph-seed", type=int, default=0, metavar="N", help="(default: 0)")
     parser.add_argument("--only", metavar="ROW,ROW", help="time only these rows")
     parser.add_argument(
         "--live", action="store_true", help="time commits, and sampling while the graph changes"
+    )
+    parser.add_argument(
+        "--service", action="store_true", help="time requests to a server while it takes writes"
+    )
+    parser.add_argument(
+        "--shards", action="store_true", help="measure the traffic of three shards on Ray"
     )
     parser.add_argument(
         "--queries",
@@ -68,6 +75,8 @@ def main() -> int:
     options = parser.parse_args()
     chosen = list(dict.fromkeys(options.only.split(","))) if options.only else []
     names, default = (QUERY_ROWS, "tenth") if options.queries else (ROWS, "products")
+    if options.shards:
+        default = "tenth"
     if options.imports:
         names = IMPORT_ROWS
     elif options.training:
@@ -92,8 +101,20 @@ def main() -> int:
         return int(not time_training(graph, chosen or list(TRAINING_ROWS), options.rebuild))
     if options.queries:
         return int(not time_queries(graph, chosen or QUERY_ROWS, options))
-    if options.live:
-        command = [sys.executable, "-m", "tools.bench.live", graph.folder, str(options.seconds)]
+    if options.live or options.service or options.shards:
+        module = "live" if options.live else "service.requests"
+        command = [
+            sys.executable,
+            "-m",
+            f"tools.bench.{module}",
+            graph.folder,
+            str(options.seconds),
+        ]
+        if options.shards:
+            # The second keeps Ray on loopback.
+            os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+            python = peer_python(ROOT / "tests/environment.yml")
+            command = [python, "-m", "tools.bench.service.shards", graph.folder]
         built = Run(graph, options.seconds).build_database(options.rebuild)
         return subprocess.run(command, cwd=ROOT).returncode if built else 1
     fitting = [name for name, row in ROWS.items() if graph.kind in row.graph_kinds]

@@ -30,6 +30,16 @@ struct GenerateCommand {
   std::uint64_t seed = 0;
 };
 
+struct ServeCommand {
+  std::string database;
+  std::optional<std::string> address;
+  bool creates = false;
+  ServeOptions options;
+};
+
+/// "-" is standard input.
+std::string read_file(const std::string& path);
+
 void run_query(const QueryCommand& command);
 void run_import(const ImportCommand& command);
 void run_generate(const GenerateCommand& command);
@@ -37,5 +47,7 @@ void run_check(const std::string& database);
 void run_backup(const std::string& database, const std::string& target);
 void run_compact(const std::string& database);
 void run_shell(const RunOptions& options);
+void run_serve(const ServeCommand& command);
+void run_stats(const RunOptions& options);
 
 }  // namespace hopyard::cli

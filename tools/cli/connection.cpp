@@ -8,12 +8,32 @@
 namespace hopyard::cli {
 
 void Connection::open_for_reading() {
-  if (!database_)
+  if (database_) return;
+  if (!is_address(options_.database)) {
     database_ = Database::open(options_.database, {.read_only = true, .queries = options_.device});
+    return;
+  }
+  if (options_.device.device != "cpu") {
+    throw Error(ErrorCode::argument, "--device does not go with a server");
+  }
+  options_.server.attributes.emplace();  // Only rows and trees of ids are printed.
+  database_ = connect(options_.database, options_.server);
+}
+
+bool Connection::in_transaction() const {
+  try {
+    return database_ && database_->in_transaction();
+  } catch (const Error&) {
+    return false;  // The server has gone.
+  }
 }
 
 void Connection::run(std::string_view text) {
-  if (!writable_ && writes(text) && !options_.read_only) {
+  if (is_address(options_.database)) {
+    if (options_.read_only && writes(text)) {
+      throw Error(ErrorCode::state, "the database is open read-only");
+    }
+  } else if (!writable_ && writes(text) && !options_.read_only) {
     database_.reset();
     database_ = Database::open(options_.database, {.queries = options_.device});
     writable_ = true;

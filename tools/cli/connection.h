@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hopyard/database.h>
+#include <hopyard/service.h>
 
 #include <functional>
 #include <optional>
@@ -12,7 +12,8 @@ namespace hopyard::cli {
 
 /// What `query` and `shell` share.
 struct RunOptions {
-  std::string database;
+  std::string database;  ///< A folder, or the address of a server.
+  ConnectOptions server;
   bool read_only = false;
   Settings settings;
   SnapshotOptions device;
@@ -29,7 +30,7 @@ class Connection {
   explicit Connection(RunOptions options) : options_(std::move(options)) {}
 
   Settings& settings() { return options_.settings; }
-  bool in_transaction() const { return database_ && database_->in_transaction(); }
+  bool in_transaction() const;
   /// Throws if there is no database to read.
   void open_for_reading();
   /// Runs the statements, and prints each one's result.

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <hopyard/error.h>
 #include <hopyard/output.h>
 
 #include <algorithm>
@@ -31,6 +32,9 @@ std::vector<ImportReport> import_into(const std::string& path, std::span<const I
 }  // namespace
 
 void run_import(const ImportCommand& command) {
+  if (is_address(command.database)) {
+    throw Error(ErrorCode::argument, "a server reads no files; import into the database's folder");
+  }
   std::vector<Import> imports = command.inputs;
   // Nodes go first, so that edges find their ends.
   std::ranges::stable_sort(imports, {}, &Import::of);

@@ -36,10 +36,26 @@ CLI::Option* add_flag(CLI::App& app, const std::string& names, const std::string
   return app.add_option(names, callback, help)->type_name(value_name)->trigger_on_parse();
 }
 
-void add_run_options(CLI::App& app, RunOptions& options) {
-  app.add_option("database", options.database, "The database's folder")->required();
+// Never a flag's value, which other users could see.
+void add_token(CLI::App& app, std::optional<std::string>& token) {
+  const char* given = std::getenv("HOPYARD_TOKEN");
+  if (given != nullptr && *given != '\0') token = given;
+  add_flag(app, "--token-file", "PATH", "The server's token; by default $HOPYARD_TOKEN",
+           [&](const std::string& path) { token = CLI::detail::trim_copy(read_file(path)); });
+}
+
+void add_source(CLI::App& app, RunOptions& options, const std::string& name,
+                const std::string& help) {
+  app.add_option(name, options.database, help)->required();
+  add_token(app, options.server.token);
+  add_flag(app, "--ca", "PATH", "For TLS: the server's certificate, or its issuer's",
+           [&](const std::string& path) { options.server.ca = path; });
   add_flag(app, "--format", "table|csv|json|dot", "How results are printed",
-           [&](const std::string& name) { find_setting("format")->set(options.settings, name); });
+           [&](const std::string& text) { find_setting("format")->set(options.settings, text); });
+}
+
+void add_run_options(CLI::App& app, RunOptions& options) {
+  add_source(app, options, "database", "The database's folder, or a server's address");
   add_flag(app, "--timeout", "SECONDS", "Stops statements that run longer",
            [&](const std::string& text) { find_setting("timeout")->set(options.settings, text); });
   add_flag(app, "--param", "NAME=VALUE", "The value of $NAME: JSON, or else text",
@@ -182,6 +198,44 @@ void add_generate(CLI::App& app, GenerateCommand& command) {
   generate.callback([&] { run_generate(command); });
 }
 
+void add_serve(CLI::App& app, ServeCommand& command, RunOptions& stats) {
+  CLI::App& serve = *app.add_subcommand("serve", "Let other processes use a database");
+  ServeOptions& options = command.options;
+  serve.add_option("database", command.database, "The database's folder")->required();
+  add_flag(serve, "--listen", "ADDRESS",
+           "unix:PATH, tcp:HOST:PORT on loopback, or tls:HOST:PORT; by default unix:DATABASE.sock",
+           [&](const std::string& text) { command.address = text; });
+  serve.add_flag("--create", command.creates, "Create the database if it is absent");
+  serve.add_flag("--read-only", options.read_only, "Refuse writes, and take no write lock")
+      ->excludes("--create");
+  add_token(serve, options.token);
+  add_flag(serve, "--certificate", "PATH", "For TLS: the chain of certificates",
+           [&](const std::string& path) { options.certificate = path; });
+  add_flag(serve, "--key", "PATH", "For TLS: the private key",
+           [&](const std::string& path) { options.key = path; });
+  serve.option_defaults()->always_capture_default();
+  serve.add_option("--max-connections", options.max_connections, "How many clients at once")
+      ->check(CLI::PositiveNumber);
+  serve.add_option("--max-message-size", options.max_message_size, "Of one request")
+      ->transform(CLI::AsSizeValue(false));
+  serve.add_option("--max-result-size", options.max_result_size, "Of one answer")
+      ->transform(CLI::AsSizeValue(false));
+  const auto add_time = [&](const char* name, std::chrono::duration<double>& time,
+                            const char* help) {
+    serve
+        .add_option_function<double>(
+            name, [&time](double seconds) { time = decltype(+time)(seconds); }, help)
+        ->default_str(std::to_string(std::lround(time.count())));
+  };
+  add_time("--max-query-time", options.max_query_time, "In seconds, of one call");
+  add_time("--drain-time", options.drain_time, "In seconds, that calls may run on after SIGTERM");
+  serve.callback([&] { run_serve(command); });
+
+  CLI::App& show = *app.add_subcommand("stats", "Show a server's counters and latencies");
+  add_source(show, stats, "address", "The server's address");
+  show.callback([&] { run_stats(stats); });
+}
+
 void add_upkeep(CLI::App& app, std::string& database, std::string& target) {
   const auto add = [&](const char* name, const char* help) {
     CLI::App* command = app.add_subcommand(name, help);
@@ -212,6 +266,9 @@ int run(int argc, char** argv) {
   add_import(app, load);
   GenerateCommand generate;
   add_generate(app, generate);
+  ServeCommand serve;
+  RunOptions stats;
+  add_serve(app, serve, stats);
   std::string database, target;
   add_upkeep(app, database, target);
   try {

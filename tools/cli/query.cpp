@@ -10,7 +10,6 @@
 #include "tools/cli/commands.h"
 
 namespace hopyard::cli {
-namespace {
 
 std::string read_file(const std::string& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
@@ -24,8 +23,6 @@ std::string read_file(const std::string& path) {
   }
   throw Error(ErrorCode::storage, fmt::format("cannot read {:?}: {}", path, std::strerror(errno)));
 }
-
-}  // namespace
 
 void run_query(const QueryCommand& command) {
   Connection connection(command.options);

@@ -110,14 +110,15 @@ void run_terminal(Connection& connection) {
 
 void run_shell(const RunOptions& options) {
   Connection connection(options);
-  if (options.read_only) connection.open_for_reading();
+  const bool is_served = is_address(options.database);
+  if (options.read_only || is_served) connection.open_for_reading();
   if (!is_terminal(stdin)) {
     connection.run_script([&] { run_piped(connection); });
     return;
   }
   print_message(fmt::format(
       "Hopyard {}. End a statement with ; and leave with Ctrl-D. Try help and Tab.", version()));
-  if (!std::filesystem::exists(options.database)) {
+  if (!is_served && !std::filesystem::exists(options.database)) {
     print_message(
         fmt::format("There is no database at {:?}; the first CREATE makes one.", options.database));
   }

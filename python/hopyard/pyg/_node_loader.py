@@ -6,7 +6,7 @@ import hopyard as hy
 from hopyard.pyg._loader import Fanouts, Graph, Loader, Options
 from hopyard.pyg._repeats import repeat_seeds
 from hopyard.pyg._sampling import Sample, time_column
-from hopyard.pyg._tensors import Array, to_array, to_indexes
+from hopyard.pyg._tensors import Array, to_array, to_ids, to_indexes
 
 
 class NeighborLoader(Loader):
@@ -47,18 +47,19 @@ class NeighborLoader(Loader):
             raise hy.ArgumentError(f"input_nodes must name one of the node types {list(types)}")
         self._type = node_type or (nodes.type if isinstance(nodes, hy.Nodes) else next(iter(types)))
         nodes = graph.get_nodes(self._type) if nodes is None else nodes
+        if self._sampler.is_sharded and not isinstance(nodes, hy.Nodes):
+            raise hy.ArgumentError("a sharded graph has no indexes; give input_nodes as Nodes")
         is_mask = not isinstance(nodes, hy.Nodes) and to_array(nodes).dtype == bool
         if is_mask and to_array(nodes).shape != (size := graph.index_size(self._type),):
             raise hy.ArgumentError(
                 f"the mask has the shape {tuple(to_array(nodes).shape)}, for {size} nodes"
             )
-        self._nodes = to_indexes(
-            graph, self._type, np.flatnonzero(to_array(nodes)) if is_mask else nodes
-        )
+        read = to_ids if self._sampler.is_sharded else to_indexes
+        self._nodes = read(graph, self._type, np.flatnonzero(to_array(nodes)) if is_mask else nodes)
         self._input_ids = self._nodes if is_mask else np.arange(len(self._nodes))
 
         if times is None and self._sampler.time is not None:
-            own = graph.get_nodes(self._type, index=self._nodes)
+            own = graph.get_nodes(self._type, self._sampler.nodes(self._type, self._nodes))
             column = time_column(types[self._type])
             if column is None or to_array(own.is_null(column.name)).any():
                 raise hy.ArgumentError("time_attr needs input_time, or a time on every input node")

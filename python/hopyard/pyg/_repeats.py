@@ -14,11 +14,12 @@ def repeat_seeds(sample: Sample, node_type: str) -> None:
     inputs, distinct = len(seed_index), nodes["num_sampled_nodes"][0]
     if inputs == distinct:
         return
-    positions = torch.arange(len(nodes["n_id"]) + inputs - distinct, device=seed_index.device)
+    size = sum(nodes["num_sampled_nodes"])
+    positions = torch.arange(size + inputs - distinct, device=seed_index.device)
     firsts = torch.full_like(positions[:distinct], inputs)
     firsts.scatter_reduce_(0, seed_index, positions[:inputs], "amin")
     moved_to = torch.cat([firsts, positions[inputs:]])
-    _select(nodes, torch.cat([seed_index, positions[distinct : len(moved_to)]]), "n_id")
+    _select(nodes, torch.cat([seed_index, positions[distinct : len(moved_to)]]), size)
     nodes["num_sampled_nodes"][0] = inputs
 
     for key, edges in sample.stores.items():
@@ -34,13 +35,12 @@ def repeat_seeds(sample: Sample, node_type: str) -> None:
             copies = torch.arange(len(owners), device=dst.device) + shift[owners]
             rows = torch.cat([copies, torch.arange(drawn, len(dst), device=dst.device)])
             src, dst = src[rows], torch.cat([owners, moved_to[dst[drawn:]]])
-            _select(edges, rows, "e_id")
+            _select(edges, rows, len(edges["e_id"]))
             edges["num_sampled_edges"][0] = len(owners)
         edges["edge_index"] = torch.stack([src, dst])
 
 
-def _select(store: dict[str, Any], rows: torch.Tensor, key: str) -> None:
-    size = len(store[key])
+def _select(store: dict[str, Any], rows: torch.Tensor, size: int) -> None:
     for name, values in store.items():
         if isinstance(values, torch.Tensor) and values.shape[:1] == (size,):
             store[name] = values[rows.to(values.device)]

@@ -47,6 +47,8 @@ class Sampler:
     ) -> None:
         self.graph = graph
         self.schema = graph.schema
+        # Such a graph has no indexes, so its nodes go by their ids.
+        self.is_sharded: bool = getattr(graph, "_is_sharded", False)
         self.relations = [relation for relation, _ in fanouts]
         self.disjoint = disjoint or time_attr is not None
         self.time: ColumnDef | None = None
@@ -90,6 +92,10 @@ class Sampler:
             )
         return array.astype("datetime64[ns]" if self.time.type == "TIMESTAMP" else np.int64)
 
+    def nodes(self, node_type: str, keys: Array) -> Any:
+        """As seeds."""
+        return keys if self.is_sharded else self.graph.get_nodes(node_type, index=keys)
+
     def sample(
         self,
         seeds: Mapping[str, Array],
@@ -98,7 +104,7 @@ class Sampler:
         exclude: Any = None,
     ) -> Sample:
         subgraph = self.graph.sample_subgraph(
-            {name: self.graph.get_nodes(name, index=index) for name, index in seeds.items()},
+            {name: self.nodes(name, keys) for name, keys in seeds.items()},
             list(self._fanouts),
             self._fanouts,
             disjoint=self.disjoint,
@@ -112,9 +118,15 @@ class Sampler:
         for name in self.schema.nodes:
             is_reached = name in subgraph.nodes
             nodes = subgraph.nodes[name] if is_reached else self.graph.get_nodes(name, [])
-            index = to_tensor(nodes.index)
+            index = to_tensor(nodes.index) if not self.is_sharded else torch.empty(0).long()
             counts = subgraph.node_counts[name].tolist() if is_reached else [0] * (depth + 1)
-            stores[name] = {"n_id": index, "num_sampled_nodes": counts}
+            stores[name] = {"num_sampled_nodes": counts}
+            if not self.is_sharded:
+                stores[name]["n_id"] = index
+            elif nodes.ids.dtype == object:
+                stores[name]["node_id"] = nodes.ids.tolist()
+            else:
+                stores[name]["node_id"] = to_tensor(nodes.ids)
             if subgraph.batch is not None:
                 stores[name]["batch"] = to_tensor(subgraph.batch[name]) if is_reached else index
             stores[name] |= self._attributes.of(name, nodes, index)
@@ -137,5 +149,5 @@ def to_data(sample: Sample, hetero: bool) -> Data | HeteroData:
         for name, value in values.items():
             store[name] = value
         if isinstance(key, str) and "x" not in values:
-            store.num_nodes = len(values["n_id"])
+            store.num_nodes = sum(values["num_sampled_nodes"])
     return data

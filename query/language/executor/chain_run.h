@@ -37,6 +37,7 @@ class ChainRun {
            std::uint64_t seed, Paths start, std::size_t first = 0, Profile* profile = nullptr);
 
   const plan::Chain& chain() const { return *chain_; }
+  bool has_table() const { return table_.has_value(); }
   const Table& table() const;
   /// Runs the steps again, if they did not keep it.
   AliasValue alias(std::size_t number) const;

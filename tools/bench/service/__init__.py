@@ -1,0 +1,1 @@
+"""The server under a stream of writes, and the traffic of shards."""

@@ -1,0 +1,39 @@
+// Who owns an id, and the messages that carry tables.
+#pragma once
+
+#include <capnp/message.h>
+#include <hopyard/shards.h>
+
+#include "tools/rpc/shards/messages.capnp.h"
+#include "tools/rpc/wire/arguments.h"
+
+namespace hopyard::rpc {
+
+using Rows = std::vector<std::int64_t>;
+
+/// The shard of each id, or -1 for padding.
+Array<std::int64_t> owners_of(const Column& ids, std::size_t shards);
+
+/// The positions of each shard's ids, in order.
+std::vector<Rows> split_ids(const Column& ids, std::size_t shards);
+
+std::string to_bytes(capnp::MessageBuilder& message);
+
+/// A message from to_bytes, which it borrows.
+class BytesReader {
+ public:
+  explicit BytesReader(std::string_view bytes);
+
+  template <class Root>
+  Root::Reader root() {
+    return reader_->getRoot<Root>();
+  }
+
+ private:
+  std::unique_ptr<capnp::MessageReader> reader_;
+};
+
+std::string write_tables(std::span<const Table> tables);
+std::vector<Table> read_tables(std::string_view bytes);
+
+}  // namespace hopyard::rpc
