@@ -12,7 +12,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SCRIPT = """
     CREATE NODE user (id INT, age INT); CREATE NODE item (id INT, emb FLOAT[2]);
     CREATE EDGE buy FROM user TO item;
-    UPSERT user {id: 7, age: 31}; UPSERT item {id: 1, emb: [1, 10]}; UPSERT item {id: 2, emb: [3, 20]};
+    UPSERT user {id: 7, age: 31};
+    UPSERT item {id: 1, emb: [1, 10]}; UPSERT item {id: 2, emb: [3, 20]};
     INSERT buy {src: 7, dst: 1}; INSERT buy {src: 7, dst: 2}
 """
 

@@ -145,13 +145,16 @@ def test_a_read_only_server_refuses_every_write(db, shop, socket):
 
 def test_each_limit_fails_only_the_call_that_passes_it(db, shop, socket, endless):
     limits = {"max_connections": 1, "max_result_size": 1 << 20}
-    with hy.serve(db, socket, max_query_time=0.1), pytest.raises(hy.Interrupted, match="limit of 0.1"):
+    with (
+        hy.serve(db, socket, max_query_time=0.1),
+        pytest.raises(hy.Interrupted, match=r"limit of 0\.1"),
+    ):
         hy.connect(socket).execute(endless, timeout=1000)
     with hy.serve(db, socket, **limits) as server:
         client = hy.connect(socket)
         with pytest.raises(hy.ConnectionFailed, match="limit of 1 connections"):
             hy.connect(socket)
-        
+
         for fanout in (40_000, 1 << 40):  # All the arrays together, and one alone.
             with pytest.raises(hy.LimitError, match="1048576"):
                 client.snapshot().sample_layers([1], "buy", [fanout])

@@ -26,7 +26,7 @@ def to_tensor(values: Any) -> torch.Tensor:
 
 
 def select(values: torch.Tensor, axis: int, index: torch.Tensor) -> torch.Tensor:
-    """As index_select. NumPy's memory has huge pages, without which faults take most of the time."""
+    """As index_select. NumPy's memory has huge pages, which spares most page faults."""
     if not values.is_cpu or values.requires_grad or values.layout != torch.strided:
         return values.index_select(axis, index)
     shape = list(values.shape)
@@ -52,7 +52,7 @@ def to_indexes(graph: Snapshot, node_type: str, nodes: Any) -> Array:
     return to_array(indexes).ravel()
 
 
-def to_ids(graph: Snapshot, node_type: str, nodes: Nodes) -> Array:
+def to_ids(graph: Snapshot, node_type: str, nodes: Any) -> Array:
     """As to_indexes."""
     return to_array(_real(graph.get_nodes(node_type, nodes)).ids).ravel()
 

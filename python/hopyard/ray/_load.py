@@ -1,4 +1,4 @@
-"""A task splits each file into Ray's object store, and then one for each shard imports its share."""
+"""A task splits each file into Ray's object store, then one for each shard imports its share."""
 
 import os
 import secrets

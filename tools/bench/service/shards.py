@@ -30,9 +30,8 @@ def load(whole: hy.Snapshot, folder: Path) -> hopyard.ray.ShardedGraph:
     start = perf_counter()
     files = {"nodes": {NODE: folder / "nodes.parquet"}, "edges": {EDGE: folder / "edges-*"}}
     graph = hopyard.ray.load(folder / "shards", SCHEMA, shards=SHARDS, **files)
-    print(
-        f"- {whole.num_edges(EDGE):,} edges load into {SHARDS} shards in {perf_counter() - start:.1f} s\n"
-    )
+    seconds = perf_counter() - start
+    print(f"- {whole.num_edges(EDGE):,} edges load into {SHARDS} shards in {seconds:.1f} s\n")
     return graph
 
 
@@ -59,9 +58,8 @@ def main(folder: str) -> None:
         return (perf_counter() - start) / BATCHES * 1e3, np.mean(sizes, axis=0)
 
     with tempfile.TemporaryDirectory(dir=folder) as scratch, load(whole, Path(scratch)) as graph:
-        print(
-            "| 1,024 seeds | Nodes | Edges | Rounds | Messages | MB sent | MB received | ms | ms, embedded |"
-        )
+        print("| 1,024 seeds | Nodes | Edges | Rounds | Messages", end=" ")
+        print("| MB sent | MB received | ms | ms, embedded |")
         print("| --- |" + " --: |" * 8)
         for title, work in [
             ("Subgraph, [15,10,5]", structure),
