@@ -95,6 +95,7 @@ endfunction()
 
 hopyard_kernel_folders(storage/model storage/graph sampler gpu)
 if(NOT HOPYARD_KERNELS_ONLY)
+  include(cmake/capnp.cmake)
   add_subdirectory(storage/store)
   add_subdirectory(storage/snapshot)
   add_subdirectory(storage/commit)

@@ -33,7 +33,7 @@ struct SnapshotOptions {
 
 struct GuestOptions {
   bool read_only = false;
-  /// The most bytes that one result may take, if that is below the database's memory limit.
+  /// The most bytes that one result or transaction may take, if that is below the memory limit.
   std::optional<std::size_t> result_limit;
 };
 

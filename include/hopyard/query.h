@@ -28,6 +28,8 @@ struct BatchOptions {
   std::size_t start = 0;
   /// A shuffle needs one if it is shared between ranks or resumed.
   std::optional<std::uint64_t> seed;
+  /// For each batch that is prepared ahead. One that takes longer fails.
+  std::optional<std::chrono::duration<double>> prefetch_timeout;
 };
 
 /// One pass over the batches of a query. For one thread at a time.

@@ -23,7 +23,7 @@ struct ServeOptions {
   std::size_t max_connections = 256;
   /// In bytes, of one request. Larger arrays arrive in chunks.
   std::size_t max_message_size = std::size_t{16} << 20;
-  /// In bytes, of one answer. A connection's chunks and open transactions may hold twice that.
+  /// In bytes, of one answer or transaction. A connection's chunks may hold twice that.
   std::size_t max_result_size = std::size_t{1} << 30;
   /// For each call that reads, and each that runs statements.
   std::chrono::duration<double> max_query_time{60};

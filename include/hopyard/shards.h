@@ -34,14 +34,15 @@ struct SplitRows {
   std::int64_t edges_before = 0;
 };
 
+/// Declares the types in a new database.
+void create_shard(Database& database, const Schema& schema);
+
 /// Imports what `next` gives. Throws if an end that the shard owns is no node, unless it `creates`.
 void load_shard(Database& database, Shard shard, const std::string& type, bool creates,
                 const std::function<std::optional<SplitRows>()>& next);
 
-std::size_t count_owned(const Snapshot& graph, Shard shard, std::string_view type);
-
 /// A shard's reply to one of Exchange's requests.
-std::string answer_shard(const Snapshot& graph, Shard shard, std::string_view request);
+std::string answer_shard(const Snapshot& graph, std::string_view request);
 
 /// Gives each shard's reply to its request. An empty request needs none. Called on any thread.
 using Exchange = std::function<std::vector<std::string>(const std::vector<std::string>& requests)>;

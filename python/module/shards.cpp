@@ -73,14 +73,12 @@ void bind_shards(nb::module_& module) {
     return to_bytes(detail::files_of(*files));
   });
   module.def("_load_shard", load_shard);
-  module.def("_count_owned", [](const Snapshot& graph, std::size_t shard, std::size_t shards,
-                                std::string_view type) {
-    return without_gil([&] { return detail::count_owned(graph, {shard, shards}, type); });
+  module.def("_create_shard", [](Database& db, const Snapshot& blueprint) {
+    without_gil([&] { detail::create_shard(db, blueprint.schema()); });
   });
-  module.def("_answer_shard", [](const Snapshot& graph, std::size_t shard, std::size_t shards,
-                                 const nb::bytes& request) {
-    const std::string reply = without_gil(
-        [&, own = view(request)] { return detail::answer_shard(graph, {shard, shards}, own); });
+  module.def("_answer_shard", [](const Snapshot& graph, const nb::bytes& request) {
+    const std::string reply =
+        without_gil([&, own = view(request)] { return detail::answer_shard(graph, own); });
     return nb::bytes(reply.data(), reply.size());
   });
   module.def("_sharded_snapshot", [](const Snapshot& blueprint, std::size_t shards,

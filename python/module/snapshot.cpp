@@ -157,7 +157,9 @@ void bind_snapshot(nb::module_& module) {
       .def("prepare", &Snapshot::prepare, "text"_a, nb::call_guard<ReleasedGil>(),
            "Parses and plans one chain, to run it many times or in batches.")
       .def("_repr_html_",
-           [](const Snapshot& graph) {
+           [](nb::handle self) -> std::optional<std::string> {
+             if (nb::hasattr(self, "_is_sharded")) return std::nullopt;
+             const auto& graph = nb::cast<const Snapshot&>(self);
              const Result types = without_gil([&] { return graph.query("SHOW SCHEMA"); });
              return to_html(types.table(), types.num_rows(), types.num_rows());
            })

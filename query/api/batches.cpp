@@ -17,10 +17,13 @@ namespace {
 
 class Prefetcher {
  public:
-  Prefetcher(const Epoch& epoch, std::size_t first, std::size_t ahead)
-      : epoch_(epoch), claimed_(first), ahead_(ahead) {
+  Prefetcher(const Epoch& epoch, const BatchOptions& options)
+      : epoch_(epoch),
+        claimed_(options.start),
+        ahead_(options.prefetch),
+        timeout_(options.prefetch_timeout) {
     const auto threads = static_cast<std::size_t>(num_threads());
-    const std::size_t count = std::min({ahead, threads, epoch.size() - first});
+    const std::size_t count = std::min({ahead_, threads, epoch.size() - options.start});
     while (workers_.size() < count) {
       workers_.emplace_back(std::bind_front(&Prefetcher::work, this), count == threads);
     }
@@ -52,13 +55,14 @@ class Prefetcher {
  private:
   void work(const std::stop_token& stop, bool alone) {
     if (alone) work_alone();
-    const Interrupt interrupt{.should_stop = [&] { return stop.stop_requested(); }};
-    Watch watch(interrupt);
+    const Interrupt interrupt{timeout_, [&] { return stop.stop_requested(); }};
     std::unique_lock lock(mutex_);
     while (taken_.wait(lock, stop, [&] { return batches_.size() < ahead_; }) &&
            !stop.stop_requested() && claimed_ < epoch_.size()) {
-      std::packaged_task<Answer()> task(
-          [&, batch = claimed_++] { return epoch_.run(batch, watch); });
+      std::packaged_task<Answer()> task([&, batch = claimed_++] {
+        Watch watch(interrupt);
+        return epoch_.run(batch, watch);
+      });
       batches_.push_back(task.get_future());
       lock.unlock();
       task();
@@ -74,6 +78,7 @@ class Prefetcher {
   std::deque<std::future<Answer>> batches_;
   std::size_t claimed_;
   std::size_t ahead_;
+  std::optional<std::chrono::duration<double>> timeout_;
   std::vector<std::jthread> workers_;
 };
 
@@ -81,8 +86,7 @@ class LocalBatches final : public detail::BatchesEngine {
  public:
   LocalBatches(Epoch epoch, const BatchOptions& options, Caller caller)
       : epoch_(std::move(epoch)), first_(options.start), next_(first_), caller_(caller) {
-    if (options.prefetch != 0)
-      prefetcher_ = std::make_unique<Prefetcher>(epoch_, first_, options.prefetch);
+    if (options.prefetch != 0) prefetcher_ = std::make_unique<Prefetcher>(epoch_, options);
   }
   ~LocalBatches() override { leave_if_forked(); }
 

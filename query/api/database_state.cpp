@@ -86,9 +86,11 @@ SharedBackend DatabaseState::query_backend(MemoryLimit limit) {
   return latest;
 }
 
-std::unique_lock<std::recursive_mutex> DatabaseState::lock_changes() {
+std::unique_lock<std::recursive_timed_mutex> DatabaseState::lock_changes(Watch& watch) {
   writer();
-  return std::unique_lock(changes_mutex_);
+  std::unique_lock lock(changes_mutex_, std::try_to_lock);
+  while (!lock && !lock.try_lock_for(std::chrono::milliseconds(10))) watch.check();
+  return lock;
 }
 
 std::shared_ptr<PendingWrites> DatabaseState::begun(std::uint64_t script) const {

@@ -36,7 +36,7 @@ class DatabaseState {
   /// For statements.
   SharedBackend query_backend(MemoryLimit limit);
   /// As Host::lock_changes.
-  std::unique_lock<std::recursive_mutex> lock_changes();
+  std::unique_lock<std::recursive_timed_mutex> lock_changes(Watch& watch);
   /// The transaction that a BEGIN of this thread or guest has opened, or null.
   std::shared_ptr<PendingWrites> begun(std::uint64_t script) const;
   void set_begun(std::uint64_t script, std::shared_ptr<PendingWrites> pending);
@@ -57,7 +57,7 @@ class DatabaseState {
   std::mutex devices_mutex_;  // Within a ChangeScope.
   std::vector<OnDevice> on_devices_;
 
-  std::recursive_mutex changes_mutex_;
+  std::recursive_timed_mutex changes_mutex_;
   mutable std::mutex begun_mutex_;  // Never taken in a forked child.
   std::map<std::uint64_t, std::shared_ptr<PendingWrites>> begun_;
 

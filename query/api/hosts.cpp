@@ -2,6 +2,7 @@
 
 #include "query/api/export_file.h"
 #include "query/language/run.h"
+#include "storage/model/columns.h"
 
 namespace hopyard::detail {
 namespace {
@@ -27,7 +28,9 @@ std::optional<Commit> SnapshotHost::submit(std::vector<Operation> /*operations*/
   refuse_write();
 }
 
-std::unique_lock<std::recursive_mutex> SnapshotHost::lock_changes() { refuse_write(); }
+std::unique_lock<std::recursive_timed_mutex> SnapshotHost::lock_changes(Watch& /*watch*/) {
+  refuse_write();
+}
 
 void SnapshotHost::control(ast::Control /*word*/) { refuse_write(); }
 
@@ -47,7 +50,19 @@ void PendingWrites::require_sound() const {
   if (is_spoilt_) fail(ErrorCode::state, "an earlier statement failed, so nothing is committed");
 }
 
+void PendingWrites::count_in(const Operation& operation) {
+  std::size_t bytes = bytes_ + 1024;
+  if (const auto* change = std::get_if<RowChange>(&operation)) {
+    for (const auto& column : change->rows.columns) bytes += column ? byte_size(*column) : 0;
+  }
+  if (const std::size_t most = backend()->limit().bytes(); bytes > most) {
+    fail(ErrorCode::limit, "the transaction is past the limit of {} bytes", most);
+  }
+  bytes_ = bytes;
+}
+
 void PendingWrites::add(Operation operation) {
+  if (caller == Caller::guest) count_in(operation);
   if (const auto* change = std::get_if<SchemaChange>(&operation)) {
     if (!altered_) altered_ = backend()->graph().generation->catalog();
     (*change)(*altered_);
@@ -103,9 +118,9 @@ std::optional<Commit> DatabaseHost::submit(std::vector<Operation> operations) {
   return pending_ ? pending_->submit(std::move(operations)) : writer.commit(operations);
 }
 
-std::unique_lock<std::recursive_mutex> DatabaseHost::lock_changes() {
+std::unique_lock<std::recursive_timed_mutex> DatabaseHost::lock_changes(Watch& watch) {
   tenancy_.writer();
-  return pending_ ? pending_->lock_changes() : database_->lock_changes();
+  return pending_ ? pending_->lock_changes(watch) : database_->lock_changes(watch);
 }
 
 void DatabaseHost::control(ast::Control word) {

@@ -26,7 +26,7 @@ class SnapshotHost : public Host {
   SharedBackend backend() override { return backend_; }
   const Schema* altered_schema() override { return nullptr; }
   std::optional<Commit> submit(std::vector<Operation> operations) override;
-  std::unique_lock<std::recursive_mutex> lock_changes() override;
+  std::unique_lock<std::recursive_timed_mutex> lock_changes(Watch& watch) override;
   void control(ast::Control word) override;
   std::string_view abandon(bool /*ends*/) override { return ""; }
   std::vector<ImportReport> import_all(std::span<const ImportCall> imports, Watch& watch) override;
@@ -55,13 +55,17 @@ class PendingWrites final : public SnapshotHost {
 
   const Schema* altered_schema() override { return &schema(); }
   std::optional<Commit> submit(std::vector<Operation> operations) override;
-  std::unique_lock<std::recursive_mutex> lock_changes() override { return {}; }
+  std::unique_lock<std::recursive_timed_mutex> lock_changes(Watch& /*watch*/) override {
+    return {};
+  }
   void control(ast::Control word) override;
   std::vector<ImportReport> import_all(std::span<const ImportCall> imports, Watch& watch) override;
 
  private:
   void require_sound() const;
+  void count_in(const Operation& operation);
 
+  std::size_t bytes_ = 0;
   bool is_spoilt_ = false;
   std::weak_ptr<DatabaseState> database_;
   std::optional<Catalog> altered_;  // The types with the changes so far, if there are any.
@@ -92,7 +96,7 @@ class DatabaseHost final : public SnapshotHost {
   SharedBackend backend() override;
   const Schema* altered_schema() override;
   std::optional<Commit> submit(std::vector<Operation> operations) override;
-  std::unique_lock<std::recursive_mutex> lock_changes() override;
+  std::unique_lock<std::recursive_timed_mutex> lock_changes(Watch& watch) override;
   void control(ast::Control word) override;
   std::string_view abandon(bool ends) override;
   std::vector<ImportReport> import_all(std::span<const ImportCall> imports, Watch& watch) override;

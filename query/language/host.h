@@ -45,7 +45,7 @@ class Host {
   /// Gives the commit, unless the operations have joined an open transaction.
   virtual std::optional<Commit> submit(std::vector<Operation> operations) = 0;
   /// Keeps other statements that read and then write from running while this is held.
-  virtual std::unique_lock<std::recursive_mutex> lock_changes() = 0;
+  virtual std::unique_lock<std::recursive_timed_mutex> lock_changes(Watch& watch) = 0;
   virtual void control(ast::Control word) = 0;
   /// Hears that a call has failed with writes undone, and whether its text would have ended the
   /// open transaction. Gives what has become of that, for the error's message.

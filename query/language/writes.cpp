@@ -125,7 +125,7 @@ class Writes {
   }
 
   std::string operator()(const ast::Change& change) {
-    const auto lock = call_.host.lock_changes();
+    const auto lock = call_.host.lock_changes(call_.watch);
     Answer found{answer_.backend = call_.host.backend(), answer_.seed};
     const Graph& graph = found.backend->graph();
     run_chain(bind_change(call_.script, change, graph, schema(), values_), call_, found);

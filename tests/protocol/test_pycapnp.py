@@ -1,12 +1,12 @@
 """A client that knows only the published schema."""
 
 import asyncio
-import subprocess
 from pathlib import Path
 
-import capnp
 import numpy as np
 import pytest
+
+import hopyard as hy
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPT = """
@@ -18,12 +18,17 @@ SCRIPT = """
 """
 
 
-async def ask(path):
+async def log_in(capnp, path):
     schema = capnp.load(str(ROOT / "include/hopyard/hopyard.capnp"))
     stream = await capnp.AsyncIoStream.create_unix_connection(path)
     service = capnp.TwoPartyClient(stream).bootstrap().cast_as(schema.Service)
     database = service.login().database
     await database.execute(SCRIPT)
+    return database
+
+
+async def ask(capnp, path):
+    database = await log_in(capnp, path)
     graph = database.snapshot().version.snapshot
     seeds = {"type": "user", "ids": {"values": {"data": np.int64([7]).tobytes()}}}
 
@@ -40,13 +45,19 @@ async def ask(path):
         await graph.query("EXPORT user TO 'users.csv'")
 
 
-def test_a_lookup_and_an_aggregation(tmp_path, monkeypatch):
+async def hoard(capnp, path):
+    database = await log_in(capnp, path)
+    text = "V('user').outV('buy').sample(100000).by('random').alias('i')"
+    kept = []
+    with pytest.raises(capnp.KjException, match="too many calls are unfinished"):  # noqa: PT012
+        while len(kept) < 100:
+            kept.append(await database.execute(text))
+
+
+@pytest.mark.parametrize("talk", [ask, hoard])
+def test_a_client_made_from_the_schema(talk, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with subprocess.Popen(
-        ["hopyard", "serve", "a.hy", "--create"], stderr=subprocess.PIPE
-    ) as server:
-        try:
-            server.stderr.readline()
-            asyncio.run(capnp.run(ask("a.hy.sock")))
-        finally:
-            server.terminate()
+    with hy.open("a.hy") as db, hy.serve(db, "unix:a.sock", max_result_size=1 << 24):
+        import capnp  # Second, so that it would meet any symbols of Hopyard's copy.
+
+        asyncio.run(capnp.run(talk(capnp, "a.sock")))

@@ -49,11 +49,13 @@ def test_a_snapshot_keeps_its_version_and_outlives_its_database(shop, db, client
     before = client.snapshot(attributes=[])
     users = before.get_nodes("user", [1])
     client.execute("DELETE V('user', 1)")
+    tx = client.transaction()
     client.close()
     db.compact()
     assert (users["age"][0], before.degrees([1], "buy")[0]) == (30, 3)
-    with pytest.raises(hy.StateError, match="closed"):
-        client.snapshot()
+    for call in (client.snapshot, tx.commit):
+        with pytest.raises(hy.StateError, match="closed"):
+            call()
     with pytest.raises(hy.StateError, match="connect in the other process"):
         pickle.dumps(before)
 

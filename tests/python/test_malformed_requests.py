@@ -149,3 +149,15 @@ def test_a_client_that_never_reads_holds_little(process, socket):
                 own.sendall(call[:32] + struct.pack("<I", question) + call[36:])
         assert megabytes(process) < before + 32
         assert hy.connect(socket).snapshot().num_nodes("user") == 4
+
+
+def test_a_message_past_the_limit_ends_only_its_connection(process, socket):
+    other = hy.connect(socket)
+    login = record(socket, lambda db: None)[0][0]
+    with connect(socket) as own:
+        own.sendall(login)
+        own.recv(1 << 20)
+        own.sendall(struct.pack("<II", 0, (1 << 17) + 1))
+        while own.recv(1 << 20):
+            pass
+    assert other.snapshot().num_nodes("user") == 4

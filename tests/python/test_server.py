@@ -5,6 +5,7 @@ import shutil
 import socket as sockets
 import stat
 import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -169,24 +170,61 @@ def test_each_limit_fails_only_the_call_that_passes_it(db, shop, socket, endless
         hy.connect(socket)
 
 
-def test_a_transaction_past_the_limit_commits_nothing(db, shop, socket):
-    with hy.serve(db, socket, max_result_size=1 << 16):
+@pytest.mark.parametrize(
+    ("text", "params"),
+    [
+        ("UPSERT user {id: 10, city: $city}", {"city": "x" * (1 << 16)}),
+        ("DELETE V('user', $ids)", {"ids": np.ones(1 << 17, int)}),
+        ("DELETE E('knows');" * 100, {}),
+        ("UPSERT user {id: 10, city: $city}", {"city": "x" * (1 << 19)}),
+        ("UPSERT user {id: 10} --" + "x" * (1 << 19), {}),
+    ],
+    ids=["rows", "upload", "found rows", "message", "text"],
+)
+def test_a_transaction_with_a_write_past_a_limit_commits_nothing(text, params, db, shop, socket):
+    with hy.serve(db, socket, max_result_size=1 << 16, max_message_size=1 << 18):
         client = hy.connect(socket)
         client.execute("BEGIN; UPSERT user {id: 9}")
-        with pytest.raises(hy.LimitError, match="open transactions"):
-            client.execute("UPSERT user {id: 10, city: $city}", {"city": "x" * (1 << 18)})
+        with pytest.raises(hy.LimitError):
+            client.execute(text, params)
         with pytest.raises(hy.StateError, match="nothing is committed"):
             client.execute("COMMIT")
         assert count_users(client) == 4
 
 
-def test_a_message_past_the_limit_ends_only_its_connection(db, shop, socket):
-    with hy.serve(db, socket, max_message_size=1 << 16) as server:
-        client, other = hy.connect(socket), hy.connect(socket)
-        with pytest.raises(hy.ConnectionFailed):
-            client.execute("V('user') --" + "x" * (1 << 17))
-        assert count_users(other) == 4
-        wait_until(lambda: counter(server, "connections_dropped") == 1)
+def test_batches_that_are_prepared_ahead_keep_to_the_time_limit(db, shop, socket, endless):
+    with hy.serve(db, socket, max_query_time=0.05):
+        query = (
+            hy.connect(socket)
+            .snapshot()
+            .prepare(endless.replace(")", ").batch(4)", 1).removesuffix(".limit(1)") + ".count()")
+        )
+        batches = query.batches()
+
+        def is_idle():
+            before = time.process_time()
+            time.sleep(0.1)
+            return time.process_time() - before < 0.02
+
+        wait_until(is_idle)
+        with pytest.raises(hy.Interrupted, match="time limit"):
+            next(batches)
+
+
+def test_a_statement_that_waits_for_another_keeps_its_time_limit(shop, server, client, endless):
+    cancel = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(hy.connect(server.address).execute, f"DELETE {endless}", cancel=cancel)
+
+        def times_out():
+            try:
+                client.execute("UPDATE V('user', 1) SET age = 30", timeout=0.05)
+            except hy.Interrupted:
+                return True
+
+        wait_until(times_out)
+        cancel.set()
+    assert isinstance(slow.exception(), hy.Interrupted)
 
 
 def test_a_client_that_vanishes_leaves_nothing_behind(shop, server, client, endless):
@@ -200,7 +238,7 @@ def test_a_client_that_vanishes_leaves_nothing_behind(shop, server, client, endl
     """
     with processes.start(server.address, program) as process:
         process.stdout.readline()
-        assert counter(server, "held_bytes") > 0
+        assert counter(server, "held_objects") > 2048
         assert count_users(client) == 4
         time.sleep(0.1)
         process.kill()
@@ -227,7 +265,7 @@ def test_stopping_lets_a_call_finish_and_then_ends_those_that_run_on(db, shop, s
             pool.submit(brief.execute, endless, timeout=0.6),
             pool.submit(long.execute, endless),
         ]
-        wait_until(lambda: counter(server, "held_objects") == 2)
+        wait_until(lambda: counter(server, "held_objects") == 2048)
         server.stop()
     assert "time limit" in str(answers[0].exception())
     assert isinstance(answers[1].exception(), hy.ConnectionFailed)

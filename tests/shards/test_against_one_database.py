@@ -44,6 +44,7 @@ def assert_same(call, sharded, whole):
         lambda g: g.sample_layers([1, 2], "buy", [2]),
         lambda g: g.sample_layers([1, 2], "buy", [-1], missing="pad"),
         lambda g: g.sample_layers([1], ["buy", "knows"], [2, 2]),
+        lambda g: g.sample_subgraph(SEEDS, PATH, [10**9, 65], before=[3, 20, 9, 15, 7, 7, 11]),
         lambda g: g.sample_layers([], "knows", [2, 0, -1]),
         lambda g: g.sample_layers([8], ["seen", "~seen"], [-1, -1]),
         lambda g: g.sample_subgraph({"user": [1], "item": ["x"]}, "knows", [1]),
@@ -156,6 +157,11 @@ def test_shards_and_hops_draw_independently(sharded, whole):
     agreement = [(a == b).mean() for a, b in itertools.combinations(drawn.T, 2)]
     assert len(agreement) >= 6
     assert max(agreement) < 0.45  # A quarter, and six standard deviations.
+
+
+def test_a_notebook_shows_the_repr(sharded):
+    assert sharded._repr_html_() is None
+    assert "'user': 60" in repr(sharded)
 
 
 def test_a_seed_replays_in_any_process(graph, sharded):

@@ -10,8 +10,11 @@ SCHEMA = "CREATE NODE n (id INT); CREATE EDGE e FROM n TO n (w FLOAT WEIGHT)"
 
 def test_each_shard_is_an_ordinary_database_with_a_part_of_the_graph(graph, folder, whole):
     parts = [hy.open(path, read_only=True).snapshot() for path in folder.glob("shard-*")]
-    ages = [(~part.get_nodes("user").is_null("age")).sum() for part in parts]
-    assert (len(parts), sum(ages)) == (3, whole.num_nodes("user"))
+    assert (len(parts), sum(part.num_nodes("user") for part in parts)) == (
+        3,
+        whole.num_nodes("user"),
+    )
+    assert parts[0].schema.nodes["ends of user"].columns == {}
     assert all(0 < part.num_edges("buy") < whole.num_edges("buy") for part in parts)
     with pytest.raises(hy.StorageError, match="already"):
         hopyard.ray.load(folder, SCHEMA, shards=2)

@@ -1,5 +1,3 @@
-find_package(CapnProto REQUIRED)
-
 # The published schema imports nothing, so that any language can load it alone.
 set(published ${PROJECT_SOURCE_DIR}/include/hopyard/hopyard.capnp)
 set(protocol ${PROJECT_BINARY_DIR}/hopyard/hopyard.capnp)
@@ -23,7 +21,7 @@ add_dependencies(hopyard_rpc hopyard_protocol)
 target_include_directories(hopyard_rpc PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(hopyard_rpc SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(hopyard_rpc PRIVATE
-  hopyard_headers Boost::headers CapnProto::capnp-rpc CapnProto::kj-tls fmt::fmt xxhash)
+  hopyard_headers Boost::headers $<COMPILE_ONLY:CapnProto::capnp-rpc> hopyard_capnp fmt::fmt xxhash)
 # These only pass calls on, and compile in half the time so.
 file(GLOB callers server/*.cpp client/*.cpp)
 set_source_files_properties(${callers} ${protocol_sources} PROPERTIES COMPILE_OPTIONS -O1)

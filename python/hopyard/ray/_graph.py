@@ -32,9 +32,8 @@ def collect(references: Any) -> Any:
 
 
 class _Shard:
-    def __init__(self, folder: str, number: int, count: int) -> None:
+    def __init__(self, folder: str) -> None:
         self._folder = folder
-        self._place = number, count
 
     @cached_property
     def _graph(self) -> hy.Snapshot:
@@ -46,7 +45,7 @@ class _Shard:
         return os.getpid()
 
     def answer(self, request: bytes) -> bytes:
-        return _core._answer_shard(self._graph, *self._place, request)
+        return _core._answer_shard(self._graph, request)
 
 
 @dataclass
@@ -117,9 +116,7 @@ def open(path: str | os.PathLike[str], *, placement: Placement | None = None) ->
     manifest = Manifest.read(folder)
     shard: Any = ray.remote(max_restarts=-1, max_task_retries=-1)(_Shard)
     actors = [
-        shard.options(**placement(number) if placement else {}).remote(
-            str(folder / name), number, len(manifest.folders)
-        )
+        shard.options(**placement(number) if placement else {}).remote(str(folder / name))
         for number, name in enumerate(manifest.folders)
     ]
     collect([actor.process.remote() for actor in actors])

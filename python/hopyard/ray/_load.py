@@ -43,8 +43,9 @@ def _build(
     """Gives how many nodes of each type the shard owns."""
     rmtree(folder, ignore_errors=True)  # What an earlier try of this task has left.
     os.makedirs(folder)
+    blueprint = Blueprint(schema)
     with hy.open(folder) as db:
-        db.execute(schema)
+        _core._create_shard(db, blueprint.snapshot)
         for name, (creates, share) in shares.items():
             messages = ((ray.get(reference), before) for reference, before in share)
             _core._load_shard(
@@ -56,7 +57,7 @@ def _build(
                 lambda own=messages: next(own, None),  # type: ignore[misc]
             )
         graph = db.snapshot()
-    return {name: _core._count_owned(graph, number, count, name) for name in graph.schema.nodes}
+    return {name: graph.num_nodes(name) for name in blueprint.snapshot.schema.nodes}
 
 
 def _check(

@@ -68,6 +68,7 @@ std::shared_ptr<Link> Link::open(std::string_view address, const ConnectOptions&
     const auto answer = turn.send(request);
     link->rpc_->database = answer.getDatabase();
     link->cancel_key_.assign_range(answer.getCancelKey().asChars());
+    link->max_message_size_ = answer.getMaxMessageSize();
     // Reading a message counts some of it twice.
     link->request_room_ = std::clamp(answer.getMaxMessageSize() / 4, 1UZ, chunk_size);
   });
@@ -146,6 +147,14 @@ Turn::~Turn() {
 wire::Service::Client Turn::service() { return link.rpc_->service; }
 
 wire::Database::Client Turn::database() { return link.rpc_->database; }
+
+void Turn::require_room(capnp::MessageSize size) const {
+  constexpr std::size_t envelope = 4096;
+  if (size.wordCount * sizeof(capnp::word) + envelope > link.max_message_size_) {
+    fail(ErrorCode::limit, "the request is past the server's limit of {} bytes for a message",
+         link.max_message_size_);
+  }
+}
 
 void Turn::wait(kj::Promise<void> promise) {
   bool is_done = false;

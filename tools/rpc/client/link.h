@@ -41,6 +41,7 @@ class Link : public std::enable_shared_from_this<Link> {
   std::unique_ptr<Rpc> rpc_;
   std::string cancel_key_;
   std::size_t request_room_ = 0;
+  std::size_t max_message_size_ = std::size_t{64} << 10;
 
   std::binary_semaphore turn_{1};
   std::mutex dropped_mutex_;
@@ -60,11 +61,14 @@ class Turn {
   /// Sends the request, and waits for its answer. Throws the server's error.
   template <class Params, class Results>
   capnp::Response<Results> send(capnp::Request<Params, Results>& request) {
+    require_room(request.totalSize());
     std::optional<capnp::Response<Results>> answer;
     wait(request.send().then([&](capnp::Response<Results>&& own) { answer.emplace(kj::mv(own)); }));
     return *kj::mv(answer);
   }
 
+  /// Throws unless the server takes a request of this size.
+  void require_room(capnp::MessageSize size) const;
   /// Ends the connection if an answer is still missing then.
   void give_up_after(SocketLoop::Clock::duration time);
 
@@ -110,10 +114,10 @@ class Held {
   auto call(auto work) const {
     return with_turn(*link_, [&](Turn& turn) { return work(turn, client_->castAs<Interface>()); });
   }
-  /// The same until the interrupt, whose timeout is left to the server.
+  /// The same until the interrupt.
   auto call(const Interrupt& interrupt, auto work) const {
     std::optional<decltype(call(work))> made;
-    interruptibly({.should_stop = interrupt.should_stop}, [&] { made.emplace(call(work)); });
+    interruptibly(interrupt, [&] { made.emplace(call(work)); });
     return *std::move(made);
   }
 

@@ -1,9 +1,13 @@
 // A served database and its transactions.
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "tools/rpc/client/remote.h"
 #include "tools/rpc/wire/table_result.h"
 
 namespace hopyard::rpc {
 namespace {
+
+constexpr std::size_t longest_text = std::size_t{32} << 10;
 
 // So that a BEGIN holds for its own thread, as in the embedded database.
 std::uint64_t script_number() {
@@ -14,8 +18,11 @@ std::uint64_t script_number() {
 
 class RemoteTransaction final : public detail::TransactionEngine {
  public:
-  RemoteTransaction(Turn& turn, wire::Transaction::Client client)
-      : capability_(turn, kj::mv(client)), attributes_(turn.link.options().attributes) {}
+  RemoteTransaction(Turn& turn, wire::Transaction::Client client,
+                    std::weak_ptr<const void> database)
+      : capability_(turn, kj::mv(client)),
+        database_(std::move(database)),
+        attributes_(turn.link.options().attributes) {}
 
   Snapshot snapshot() override {
     return capability_.call([&](Turn& turn, auto client) {
@@ -65,6 +72,7 @@ class RemoteTransaction final : public detail::TransactionEngine {
   }
 
   Commit commit() override {
+    if (database_.expired()) fail(ErrorCode::state, "the database is closed");
     return capability_.call([](Turn& turn, auto client) {
       auto request = client.commitRequest();
       const auto answer = turn.send(request);
@@ -88,6 +96,7 @@ class RemoteTransaction final : public detail::TransactionEngine {
   }
 
   Held<wire::Transaction> capability_;
+  std::weak_ptr<const void> database_;
   Attributes attributes_;
 };
 
@@ -101,19 +110,38 @@ class RemoteDatabase final : public detail::DatabaseEngine {
                  const std::function<void(const Result&)>& each,
                  const Interrupt& interrupt) override {
     std::optional<std::string> failure;
-    const std::vector<Result> results = capability()->call(interrupt, [&](Turn& turn, auto client) {
+    bool is_sent = false;
+    const auto run = [&](std::string_view sent, const Params& bound, const Interrupt& limit,
+                         Turn& turn, wire::Database::Client client) {
       auto request = client.executeRequest();
-      request.setText(WireText(text));
-      turn.out.put(request.initRun(), params, seed, interrupt, attributes_);
+      request.setText(WireText(sent));
+      turn.out.put(request.initRun(), bound, seed, limit, attributes_);
       request.setScript(script_number());
       request.setEach(each != nullptr);
+      turn.require_room(request.totalSize());
+      is_sent = true;
       const auto answer = turn.send(request);
       if (answer.hasFailure()) failure = rpc::text(answer.getFailure());
       std::vector<Result> all;
       for (const auto own : answer.getResults())
         all.push_back(remote_result(turn, own, attributes_));
       return all;
-    });
+    };
+    const auto database = capability();
+    if (boost::icontains(text, "begin")) has_begun_ = true;
+    std::vector<Result> results;
+    try {
+      results = database->call(interrupt,
+                               std::bind_front(run, text, std::cref(params), std::cref(interrupt)));
+    } catch (const Error&) {
+      // Text that is too long to send stands in as any write.
+      const std::string_view brief = text.size() < longest_text ? text : "BEGIN";
+      const auto fail_at_once = [&] {
+        database->call(Interrupt(), std::bind_front(run, brief, Params(), no_time()));
+      };
+      if (!is_sent && has_begun_) std::ignore = kj::runCatchingExceptions(fail_at_once);
+      throw;
+    }
     if (each) std::ranges::for_each(results, each);
     if (failure || results.empty()) throw_failure(failure.value_or("it sent no result"));
     return results.back();
@@ -149,10 +177,11 @@ class RemoteDatabase final : public detail::DatabaseEngine {
   }
 
   Transaction transaction() override {
-    return capability()->call([](Turn& turn, auto client) {
+    const auto database = capability();
+    return database->call([&](Turn& turn, auto client) {
       auto request = client.transactionRequest();
       return Transaction(
-          std::make_unique<RemoteTransaction>(turn, turn.send(request).getTransaction()));
+          std::make_unique<RemoteTransaction>(turn, turn.send(request).getTransaction(), database));
     });
   }
 
@@ -185,6 +214,7 @@ class RemoteDatabase final : public detail::DatabaseEngine {
   }
 
   std::atomic<std::shared_ptr<const Held<wire::Database>>> capability_;
+  std::atomic<bool> has_begun_ = false;  // False only if no thread can be inside a BEGIN.
   Attributes attributes_;
 };
 

@@ -23,7 +23,7 @@ bool converse(Host& host, Presence& presence, kj::TlsContext* tls, int alarm) {
 
   Session session(host, presence);
   std::optional<capnp::TwoPartyVatNetwork> network;
-  GuardedStream messages(*stream, host.options.max_message_size,
+  GuardedStream messages(*stream, host.options,
                          {[&] { return presence.is_logged_in.load(); },
                           [&] { return network->getCurrentQueueSize(); }});
   // The stream bounds what comes in, and the session what goes out.

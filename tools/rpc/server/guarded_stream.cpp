@@ -10,16 +10,18 @@ namespace {
 using capnp::rpc::Message;
 
 constexpr std::size_t most_queued = std::size_t{1} << 20;
+constexpr std::size_t least_kept = std::size_t{64} << 20;
 constexpr std::size_t most_questions = 4096;
 constexpr std::size_t most_messages_before_login = 64;
 constexpr std::uint64_t most_words_before_login = 8192;
 
 }  // namespace
 
-GuardedStream::GuardedStream(kj::AsyncIoStream& stream, std::size_t max_message_size, Hooks hooks)
+GuardedStream::GuardedStream(kj::AsyncIoStream& stream, const ServeOptions& options, Hooks hooks)
     : inner_(stream, capnp::IncomingRpcMessage::getShortLivedCallback()),
-      most_words_(max_message_size / sizeof(capnp::word)),
-      hooks_(std::move(hooks)) {}
+      most_words_(options.max_message_size / sizeof(capnp::word)),
+      hooks_(std::move(hooks)),
+      most_kept_(std::max(options.max_result_size, least_kept)) {}
 
 kj::Promise<kj::Maybe<capnp::MessageReaderAndFds>> GuardedStream::tryReadMessage(
     kj::ArrayPtr<kj::AutoCloseFd> fds, capnp::ReaderOptions options,
@@ -53,11 +55,16 @@ void GuardedStream::admit(capnp::MessageReader& message) {
              "log in first");
   if (root.isCall()) {
     KJ_REQUIRE(root.getCall().getParams().getCapTable().size() == 0, "no call takes a capability");
-    questions_.insert(root.getCall().getQuestionId());
+    questions_.try_emplace(root.getCall().getQuestionId());
   }
-  if (root.isBootstrap()) questions_.insert(root.getBootstrap().getQuestionId());
-  if (root.isFinish()) questions_.erase(root.getFinish().getQuestionId());
-  KJ_REQUIRE(questions_.size() <= most_questions, "too many calls are unfinished");
+  if (root.isBootstrap()) questions_.try_emplace(root.getBootstrap().getQuestionId());
+  if (root.isFinish()) finish(root.getFinish().getQuestionId());
+  KJ_REQUIRE(questions_.size() <= most_questions && kept_bytes_ <= most_kept_,
+             "too many calls are unfinished");
+}
+
+void GuardedStream::finish(std::uint32_t question) {
+  if (const auto own = questions_.extract(question)) kept_bytes_ -= own.mapped();
 }
 
 kj::Promise<void> GuardedStream::writeMessage(
@@ -70,9 +77,13 @@ kj::Promise<void> GuardedStream::writeMessages(
   for (const auto& segments : messages) {
     capnp::SegmentArrayMessageReader message(segments);
     const Message::Reader root = message.getRoot<Message>();
-    if (root.isReturn() && root.getReturn().getNoFinishNeeded()) {
-      questions_.erase(root.getReturn().getAnswerId());
-    }
+    const auto asked =
+        root.isReturn() ? questions_.find(root.getReturn().getAnswerId()) : questions_.end();
+    if (asked == questions_.end()) continue;
+    const std::size_t bytes = message.sizeInWords() * sizeof(capnp::word);
+    asked->second += bytes;
+    kept_bytes_ += bytes;
+    if (root.getReturn().getNoFinishNeeded()) finish(asked->first);
   }
   is_sending_ = true;
   return inner_.writeMessages(messages).then([this] {

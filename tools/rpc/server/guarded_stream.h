@@ -1,10 +1,11 @@
 #pragma once
 
 #include <capnp/serialize-async.h>
+#include <hopyard/service.h>
 
 #include <cstdint>
 #include <functional>
-#include <set>
+#include <map>
 
 namespace hopyard::rpc {
 
@@ -18,7 +19,7 @@ class GuardedStream final : public capnp::MessageStream {
     std::function<std::size_t()> queued;
   };
 
-  GuardedStream(kj::AsyncIoStream& stream, std::size_t max_message_size, Hooks hooks);
+  GuardedStream(kj::AsyncIoStream& stream, const ServeOptions& options, Hooks hooks);
 
   bool is_sending() const { return is_sending_ || hooks_.queued() != 0; }
   /// Whether the client has broken the protocol or a bound.
@@ -37,11 +38,15 @@ class GuardedStream final : public capnp::MessageStream {
 
  private:
   void admit(capnp::MessageReader& message);
+  void finish(std::uint32_t question);
 
   capnp::BufferedMessageStream inner_;
   std::uint64_t most_words_;
   Hooks hooks_;
-  std::set<std::uint32_t> questions_;  // Those that Cap'n Proto keeps an answer to.
+  // Those that Cap'n Proto keeps an answer to, with its bytes.
+  std::map<std::uint32_t, std::size_t> questions_;
+  std::size_t kept_bytes_ = 0;
+  std::size_t most_kept_;
   std::size_t before_login_ = 0;
   bool is_sending_ = false;
   bool has_refused_ = false;

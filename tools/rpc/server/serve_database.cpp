@@ -59,7 +59,8 @@ class DatabaseServer final : public wire::Database::Server {
  private:
   // Statements that may be inside a BEGIN.
   struct Script {
-    Script(Session& session, const Database& all) : hold(session), database(all.guest()) {}
+    Script(Session& session, const Database& all)
+        : hold(session, Hold::heavy), database(all.guest()) {}
     Hold hold;
     Database database;
   };
@@ -68,30 +69,25 @@ class DatabaseServer final : public wire::Database::Server {
     return session_.answer(method, Session::Kind::writes, context, work);
   }
 
-  // Past the limit the transaction fails as after any failed write, and can still be ended.
-  static void charge(Script& script, std::string_view statements, std::size_t bytes) {
-    constexpr std::size_t longest_ending = 16;
-    if (statements.size() <= longest_ending) return;
-    try {
-      script.hold.add_bytes(statements.size() + bytes);
-    } catch (const Error&) {
-      std::ignore = kj::runCatchingExceptions([&] { script.database.execute("BEGIN"); });
-      throw;
-    }
-  }
-
   Result run_script(Call& call, ExecuteParams::Reader params,
                     const std::function<void(const Result&)>& each) {
-    const auto [found, is_new] = scripts_.try_emplace(params.getScript(), session_, database_);
+    const auto found = scripts_.try_emplace(params.getScript(), session_, database_).first;
     Script& script = found->second;
     const auto forget = kj::defer([&] {
       if (!script.database.in_transaction()) scripts_.erase(found);
     });
     const std::string_view statements = view(params.getText());
-    return call.run(params.getRun(), [&](const auto& bound, auto seed, const auto& interrupt) {
-      if (!is_new) charge(script, statements, call.in.bytes());
-      return script.database.execute(statements, bound, seed, each, interrupt);
-    });
+    bool has_run = false;
+    try {
+      return call.run(params.getRun(), [&](const auto& bound, auto seed, const auto& interrupt) {
+        has_run = true;
+        return script.database.execute(statements, bound, seed, each, interrupt);
+      });
+    } catch (...) {
+      const auto fail_at_once = [&] { script.database.execute(statements, {}, {}, {}, no_time()); };
+      if (!has_run) std::ignore = kj::runCatchingExceptions(fail_at_once);
+      throw;
+    }
   }
 
   kj::Promise<void> execute(ExecuteContext context) override {

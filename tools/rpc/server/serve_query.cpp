@@ -90,11 +90,11 @@ class QueryServer final : public wire::Query::Server {
   kj::Promise<void> batches(BatchesContext context) override {
     const auto work = [&](Call& call, auto params, auto results) {
       Batches pass = call.run(params.getRun(), [&](const auto& bound, auto seed, const auto& stop) {
-        return query_.batches(
-            bound,
-            {std::min(params.getPrefetch(), most_prefetched), params.getRank(),
-             params.getWorldSize(), params.getDropLast(), params.getStart(), seed},
-            stop);
+        return query_.batches(bound,
+                              {std::min(params.getPrefetch(), most_prefetched), params.getRank(),
+                               params.getWorldSize(), params.getDropLast(), params.getStart(), seed,
+                               call.interrupt.timeout},
+                              stop);
       });
       results.setSize(pass.size());
       results.setSeed(pass.seed());

@@ -6,12 +6,9 @@ namespace {
 class TransactionServer final : public wire::Transaction::Server {
  public:
   TransactionServer(Session& session, Transaction transaction)
-      : hold_(session), transaction_(std::move(transaction)) {}
+      : hold_(session, Hold::heavy), transaction_(std::move(transaction)) {}
 
  private:
-  // What a change takes beside its rows.
-  static constexpr std::size_t change_bytes = 512;
-
   kj::Promise<void> answer(std::string_view method, auto& context, auto work) {
     return hold_.session.answer(method, Session::Kind::writes, context, work);
   }
@@ -19,7 +16,6 @@ class TransactionServer final : public wire::Transaction::Server {
   kj::Promise<void> write(WriteContext context) override {
     return answer("write", context, [&](Call& call, auto params, auto) {
       const Import rows = call.in.rows(params.getRows(), {});
-      hold_.add_bytes(change_bytes + call.in.bytes());
       transaction_.write(from_wire<RowUse>(params.getUse()), rows.type, rows.source, rows.options);
     });
   }
@@ -29,7 +25,6 @@ class TransactionServer final : public wire::Transaction::Server {
       const auto change = params.getChange();
       const std::string_view type = view(change.getType());
       const ColumnDef column = Decoder::column_def(change.getColumn());
-      hold_.add_bytes(change_bytes);
       switch (change.which()) {
         case wire::Transaction::Alteration::CREATE:
           return std::visit([&](const auto& own) { transaction_.create(own); },
@@ -51,7 +46,6 @@ class TransactionServer final : public wire::Transaction::Server {
     return answer("execute", context, [&](Call& call, auto params, auto results) {
       const std::string_view statements = view(params.getText());
       call.out.put(results.initResult(), call.run(params.getRun(), [&](const auto&... given) {
-        if (writes(statements)) hold_.add_bytes(change_bytes + statements.size() + call.in.bytes());
         return transaction_.execute(statements, given...);
       }));
     });
@@ -65,7 +59,6 @@ class TransactionServer final : public wire::Transaction::Server {
 
   kj::Promise<void> commit(CommitContext context) override {
     return answer("commit", context, [&](Call& call, auto, auto results) {
-      hold_.release_bytes();
       call.out.lift_limit();  // What has been committed must not look as if it had failed.
       const Commit made = transaction_.commit();
       results.setVersion(made.version);

@@ -14,8 +14,8 @@ constexpr std::size_t answer_room = std::size_t{8} << 20;
 Hold::Hold(Session& session, std::size_t objects) : session(session), objects_(objects) {
   if (session.held_objects_ + objects > most_objects) {
     fail(ErrorCode::limit,
-         "the connection is past its limit of {} snapshots, queries and transactions, among which "
-         "a view or a pass over batches counts as {}; let go of some",
+         "the connection is past its limit of {} snapshots and queries, among which a "
+         "transaction, a view or a pass over batches counts as {}; let go of some",
          most_objects, heavy);
   }
   session.held_objects_ += objects;
@@ -25,19 +25,14 @@ Hold::Hold(Session& session, std::size_t objects) : session(session), objects_(o
 Hold::~Hold() {
   session.held_objects_ -= objects_;
   session.host.statistics.add("held_objects", -static_cast<std::int64_t>(objects_));
-  release_bytes();
-}
-
-void Hold::release_bytes() {
   session.held_bytes_ -= bytes_;
-  session.host.statistics.add("held_bytes", -static_cast<std::int64_t>(std::exchange(bytes_, 0)));
+  session.host.statistics.add("held_bytes", -static_cast<std::int64_t>(bytes_));
 }
 
 void Hold::add_bytes(std::size_t bytes) {
   const std::size_t half = session.host.options.max_result_size;
   if ((session.held_bytes_ + bytes) / 2 > half) {
-    fail(ErrorCode::limit,
-         "the connection's chunks and open transactions are past the server's limit of {} bytes",
+    fail(ErrorCode::limit, "the connection's chunks are past the server's limit of {} bytes",
          2 * half);
   }
   bytes_ += bytes;

@@ -19,7 +19,7 @@ class Session;
 /// A share of what a connection may keep on the server.
 class Hold {
  public:
-  /// A view or a pass over batches takes memory or threads, and so counts for many.
+  /// A transaction, a view or a pass over batches takes memory or threads, and so counts for many.
   static constexpr std::size_t heavy = 1024;
 
   /// Throws past the limits.
@@ -28,7 +28,6 @@ class Hold {
   ~Hold();
 
   void add_bytes(std::size_t bytes);
-  void release_bytes();
 
   Session& session;
 

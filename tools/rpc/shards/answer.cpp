@@ -20,13 +20,27 @@ Column count_rows(const Shape& shape, const Array<std::uint8_t>& flags) {
   return counts.array;
 }
 
+// A subgraph has no padding, but costs more for each edge.
+Table draw_many(const Snapshot& graph, const Nodes& nodes, const std::string& edge,
+                std::int64_t fanout, const SampleOptions& options) {
+  const Subgraph drawn =
+      graph.sample_subgraph(nodes, {edge}, {fanout}, options, {.disjoint = true});
+  const Array<std::int64_t> indptr = drawn.csr(edge).indptr;
+  const Filling<std::int64_t> counts(nodes.size());
+  std::ranges::transform(drawn.seed_index(nodes.type()), counts.values.begin(),
+                         [&](auto own) { return own < 0 ? 0 : indptr[own + 1] - indptr[own]; });
+  const Edges edges = drawn.edges(edge);
+  return {{"", counts.array}, {"", edges.dst_ids()}, {"", edges["edge_id"]}};
+}
+
 Table draw(const Snapshot& graph, const Nodes& nodes, wire::Question::Reader question) {
-  const auto given = question.getDraw();
-  const Layer layer =
-      graph
-          .sample_layers(nodes, {rpc::text(question.getName())}, {given.getFanout()},
-                         rpc::ArgumentDecoder().options(graph, given.getOptions()))
-          .layer(1);
+  constexpr std::int64_t most_padded = 64;
+  const std::string edge = rpc::text(question.getName());
+  const std::int64_t fanout = question.getDraw().getFanout();
+  const SampleOptions options =
+      rpc::ArgumentDecoder().options(graph, question.getDraw().getOptions());
+  if (fanout > most_padded) return draw_many(graph, nodes, edge, fanout, options);
+  const Layer layer = graph.sample_layers(nodes, {edge}, {fanout}, options).layer(1);
   const Array<std::uint8_t> mask = layer.nodes.mask();
   Rows real;
   real.reserve(mask.size());
@@ -49,24 +63,23 @@ Table reduce(const Snapshot& graph, const Column& ids, wire::Question::Reader qu
           {"", count_rows(shape, nodes[column].valid())}};
 }
 
-Table answer(const Snapshot& graph, Shard shard, wire::Question::Reader question) {
+Table answer(const Snapshot& graph, wire::Question::Reader question) {
   const std::string_view type = view(question.getType());
   const std::string_view name = view(question.getName());
   const Column ids = rpc::Decoder().column(question.getIds());
   const auto nodes = [&] { return graph.get_nodes(type, ids, Missing::pad); };
+  const auto ends = [&] { return graph.get_nodes(rpc::ends_of(type), ids, Missing::pad); };
   switch (question.which()) {
-    case wire::Question::OWNED: {
-      const Column all = graph.get_nodes(type).ids();
-      return {{"", take_rows(all, rpc::split_ids(all, shard.count)[shard.number])}};
-    }
+    case wire::Question::OWNED:
+      return {{"", graph.get_nodes(type).ids()}};
     case wire::Question::FIND:
       return {{"", nodes().ids()}};
     case wire::Question::COLUMN:
       return {{"", nodes()[name]}};
     case wire::Question::DEGREES:
-      return {{"", graph.degrees(nodes(), name)}};
+      return {{"", graph.degrees(ends(), name)}};
     case wire::Question::DRAW:
-      return draw(graph, nodes(), question);
+      return draw(graph, ends(), question);
     case wire::Question::EDGE_COLUMN: {
       const auto given = question.getEdgeColumn();
       return {{"", graph.get_edges(
@@ -80,11 +93,11 @@ Table answer(const Snapshot& graph, Shard shard, wire::Question::Reader question
 
 }  // namespace
 
-std::string answer_shard(const Snapshot& graph, Shard shard, std::string_view request) {
+std::string answer_shard(const Snapshot& graph, std::string_view request) {
   rpc::BytesReader message(request);
   std::vector<Table> answers;
   for (const auto question : message.root<wire::Questions>().getList()) {
-    answers.push_back(answer(graph, shard, question));
+    answers.push_back(answer(graph, question));
   }
   return rpc::write_tables(answers);
 }

@@ -99,6 +99,10 @@ const Round::Asked& Hops::ask(Round& round, const std::string& edge, std::int64_
     auto draw = question.initDraw();
     draw.setFanout(fanout);
     ArgumentEncoder().put(draw.initOptions(), own);
+    for (auto pairs : draw.getOptions().getLimits().getExclude()) {
+      for (auto end : {pairs.getSrc(), pairs.getDst()})
+        end.setType(WireText(ends_of(view(end.getType()))));
+    }
   };
   return round.ask(cluster_.graph.blueprint.start_type(edge), std::move(ids), edge, word);
 }

@@ -33,15 +33,21 @@ Column shifted(const Array<std::int64_t>& numbers, std::int64_t by) {
   return moved.array;
 }
 
-// Calls use(ids) with those that the shard owns, from the node `first` on.
-void for_owned(const Snapshot& graph, Shard shard, std::string_view type, std::size_t first,
-               const std::function<void(const Column&)>& use) {
+// The ends from the node `first` on that the shard owns, but has no node for.
+Column missing_nodes(const Snapshot& graph, Shard shard, const std::string& type,
+                     std::size_t first) {
   constexpr std::size_t at_once = std::size_t{1} << 20;
+  const std::string ends = rpc::ends_of(type);
+  std::vector<Column> missing;
   for (const auto index :
-       std::views::iota(first, graph.index_size(type)) | std::views::chunk(at_once)) {
-    const Column ids = graph.get_nodes_at(type, std::ranges::to<Rows>(index)).ids();
-    use(take_rows(ids, rpc::split_ids(ids, shard.count)[shard.number]));
+       std::views::iota(first, graph.index_size(ends)) | std::views::chunk(at_once)) {
+    const Column ids = graph.get_nodes_at(ends, std::ranges::to<Rows>(index)).ids();
+    const Array<std::uint8_t> is_node = graph.get_nodes(type, ids, Missing::pad).mask();
+    Rows rows = std::move(rpc::split_ids(ids, shard.count)[shard.number]);
+    std::erase_if(rows, [&](std::int64_t row) { return is_node[row] != 0; });
+    missing.push_back(take_rows(ids, rows));
   }
+  return concatenate({graph.schema().nodes[graph.schema().node_type(type)].id_kind}, missing);
 }
 
 }  // namespace
@@ -76,6 +82,20 @@ std::vector<std::string> RowSplitter::next() {
   return shares | std::views::transform(rpc::write_tables) | std::ranges::to<std::vector>();
 }
 
+void create_shard(Database& database, const Schema& schema) {
+  Transaction changes = database.transaction();
+  for (const NodeType& type : schema.nodes) {
+    changes.create(type);
+    changes.create(NodeType{{rpc::ends_of(type.name)}, type.id_kind});
+  }
+  for (EdgeType type : schema.edges) {
+    type.src_type = rpc::ends_of(type.src_type);
+    type.dst_type = rpc::ends_of(type.dst_type);
+    changes.create(type);
+  }
+  changes.commit();
+}
+
 void load_shard(Database& database, Shard shard, const std::string& type, bool creates,
                 const std::function<std::optional<SplitRows>()>& next) {
   const Snapshot before = database.snapshot();
@@ -104,22 +124,18 @@ void load_shard(Database& database, Shard shard, const std::string& type, bool c
     return;
   }
   database.import_edges(type, &stream, {.on_missing = OnMissing::create});
-  if (creates) return;
-  for (const std::string& end : {before.start_type(type), before.end_type(type)}) {
-    for_owned(database.snapshot(), shard, end, before.index_size(end), [&](const Column& ids) {
-      if (ids.size() == 0) return;
+  for (const std::string& ends : {before.start_type(type), before.end_type(type)}) {
+    const std::string end = ends.substr(rpc::ends_of("").size());
+    const Column ids = missing_nodes(database.snapshot(), shard, end, before.index_size(ends));
+    if (ids.size() == 0) continue;
+    if (!creates) {
       fail(ErrorCode::data,
            "an edge of {:?} ends at {:?}, which is no {:?} node; add it, or say on_missing = "
            "'create'",
            type, ids.text(0), end);
-    });
+    }
+    database.import_nodes(end, {{"id", ids}});
   }
-}
-
-std::size_t count_owned(const Snapshot& graph, Shard shard, std::string_view type) {
-  std::size_t count = 0;
-  for_owned(graph, shard, type, 0, [&](const Column& ids) { count += ids.size(); });
-  return count;
 }
 
 }  // namespace hopyard::detail

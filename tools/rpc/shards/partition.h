@@ -11,6 +11,10 @@ namespace hopyard::rpc {
 
 using Rows = std::vector<std::int64_t>;
 
+/// In a shard, a node type holds only the nodes that it owns, and edges join nodes of this type,
+/// which has no columns. A null in a column takes as much room as a value.
+inline std::string ends_of(std::string_view type) { return "ends of " + std::string(type); }
+
 /// The shard of each id, or -1 for padding.
 Array<std::int64_t> owners_of(const Column& ids, std::size_t shards);
 

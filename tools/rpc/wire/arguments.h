@@ -25,6 +25,10 @@ std::optional<std::uint64_t> seed_of(auto holder) {
   return holder.hasSeed() ? std::optional(holder.getSeed().getValue()) : std::nullopt;
 }
 
+/// For statements whose parameters did not arrive. Run with this, they fail before they start, and
+/// do to an open transaction what any failed statement does.
+inline Interrupt no_time() { return {std::chrono::seconds(0)}; }
+
 inline kj::ArrayPtr<const std::int64_t> wire_fanouts(const Fanouts& fanouts) {
   return {fanouts.data(), fanouts.size()};
 }
