@@ -20,6 +20,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Most of a file's time goes to its headers, so files are compiled in batches. The private names of
+# one target must therefore differ.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Draws must round alike on every processor, so no multiply and add is fused.
@@ -77,17 +81,29 @@ function(hopyard_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+# For files whose macros, using-declarations or private types must not reach others.
+function(hopyard_compile_alone)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+# <fmt/format.h> specialises what an earlier file of a batch may have used through <fmt/base.h>.
+function(hopyard_batch_with_fmt target)
+  set_property(TARGET ${target} PROPERTY UNITY_BUILD_CODE_BEFORE_INCLUDE "#include <fmt/format.h>")
+endfunction()
+
 # The current folder as the library hopyard_<name>; the rest goes to target_link_libraries.
 function(hopyard_layer name)
   hopyard_sources(sources)
   add_library(hopyard_${name} STATIC ${sources})
   target_include_directories(hopyard_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(hopyard_${name} ${ARGN})
+  hopyard_batch_with_fmt(hopyard_${name})
 endfunction()
 
 # Adds folders that GPU hosts build, in the standard that nvcc reads.
 function(hopyard_kernel_folders)
   set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_UNITY_BUILD OFF) # What a kernel inlines must not depend on its neighbours.
   foreach(folder ${ARGN})
     add_subdirectory(${folder})
   endforeach()

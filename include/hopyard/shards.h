@@ -19,7 +19,7 @@ class RowSplitter {
   RowSplitter(const Schema& schema, Import import, std::size_t shards);
 
   /// One for each shard, or none after the last.
-  std::vector<std::string> next();
+  std::vector<Bytes> next();
   const TypedRows& rows() const { return rows_; }
 
  private:
@@ -30,7 +30,7 @@ class RowSplitter {
 
 /// A message of a RowSplitter, with the number of edges in the files before its own.
 struct SplitRows {
-  std::string message;
+  Bytes message;
   std::int64_t edges_before = 0;
 };
 
@@ -42,10 +42,10 @@ void load_shard(Database& database, Shard shard, const std::string& type, bool c
                 const std::function<std::optional<SplitRows>()>& next);
 
 /// A shard's reply to one of Exchange's requests.
-std::string answer_shard(const Snapshot& graph, std::string_view request);
+Bytes answer_shard(const Snapshot& graph, const Bytes& request);
 
 /// Gives each shard's reply to its request. An empty request needs none. Called on any thread.
-using Exchange = std::function<std::vector<std::string>(const std::vector<std::string>& requests)>;
+using Exchange = std::function<std::vector<Bytes>(const std::vector<Bytes>& requests)>;
 
 struct ShardedGraph {
   /// An empty database with the same types.

@@ -13,6 +13,7 @@ from hopyard.schema import Schema
 __version__: str
 
 _Path: TypeAlias = str | os.PathLike[str]
+_Message: TypeAlias = NDArray[np.uint8]
 _Integers: TypeAlias = NDArray[np.int64]
 _Floats: TypeAlias = NDArray[np.float32]
 _Flags: TypeAlias = NDArray[np.bool_]
@@ -527,7 +528,7 @@ class _RowSplitter:
         /,
         **options: Any,
     ) -> None: ...
-    def next(self) -> list[bytes]: ...
+    def next(self) -> list[_Message]: ...
     @property
     def report(self) -> ImportReport: ...
     @property
@@ -540,16 +541,16 @@ def _load_shard(
     shards: int,
     type: str,
     creates: bool,
-    next: Callable[[], tuple[bytes, int] | None],
+    next: Callable[[], tuple[_Message, int] | None],
     /,
 ) -> None: ...
 def _create_shard(db: Database, blueprint: Snapshot, /) -> None: ...
-def _answer_shard(graph: Snapshot, request: bytes, /) -> bytes: ...
+def _answer_shard(graph: Snapshot, request: _Message, /) -> _Message: ...
 def _sharded_snapshot(
     blueprint: Snapshot,
     shards: int,
     counts: dict[str, int],
     label_names: dict[str, list[str]],
-    exchange: Callable[[list[bytes]], list[bytes]],
+    exchange: Callable[[list[_Message | None]], list[_Message | None]],
     /,
 ) -> Snapshot: ...

@@ -77,7 +77,7 @@ auto dict_of(std::vector<std::string> (Subgraph::*names)() const,
   };
 }
 
-nb::object batches(const Subgraph& subgraph) {
+nb::object batch_by_type(const Subgraph& subgraph) {
   nb::dict items;
   for (const std::string& name : subgraph.node_types()) {
     std::optional<Array<std::int64_t>> batch = without_gil([&] { return subgraph.batch(name); });
@@ -112,7 +112,7 @@ void bind_subgraph(nb::module_& module) {
   by_edge("edge_counts", &Subgraph::edge_counts, "By edge name: how many each hop drew.");
   by_edge("edge_index", &Subgraph::edge_index,
           "By edge name, 2 x E local positions: the neighbour, then the node it was drawn for.");
-  def_cached(type, "batch", batches,
+  def_cached(type, "batch", batch_by_type,
              "By type: each node's seed in a disjoint subgraph, or its pair; otherwise None.");
   def_cached(
       type, "pairs", [](const Subgraph& own) { return copy_or_none(own.pairs()); },

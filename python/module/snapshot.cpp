@@ -11,7 +11,7 @@
 namespace hopyard::python {
 namespace {
 
-nb::object describe(const Schema& schema) {
+nb::object to_schema(const Schema& schema) {
   const nb::module_ classes = nb::module_::import_("hopyard.schema");
   const auto make = [&](const char* kind, const auto& type, auto... own) {
     constexpr std::array<const char*, 4> roles = {nullptr, "WEIGHT", "LABEL", "TIME"};
@@ -133,7 +133,7 @@ void bind_snapshot(nb::module_& module) {
           },
           "Where its calls run, and where the arrays that they give are.")
       .def_prop_ro(
-          "schema", [](const Snapshot& graph) { return describe(graph.schema()); },
+          "schema", [](const Snapshot& graph) { return to_schema(graph.schema()); },
           "The types, with their columns.")
       .def("num_nodes", &Snapshot::num_nodes, "type"_a, "How many nodes the type has.")
       .def("num_edges", &Snapshot::num_edges, "type"_a,

@@ -93,8 +93,8 @@ const Commit& committed(const PyTransaction& self) {
   return *self.committed;
 }
 
-nb::object execute(PyTransaction& self, std::string_view text, nb::handle params, nb::handle seed,
-                   nb::handle timeout, nb::handle cancel) {
+nb::object execute_within(PyTransaction& self, std::string_view text, nb::handle params,
+                          nb::handle seed, nb::handle timeout, nb::handle cancel) {
   return run_query(params, seed, timeout, cancel, [&](const auto&... given) {
     return self.run([&](Transaction& tx) { return tx.execute(text, given...); });
   });
@@ -117,7 +117,7 @@ void bind_transaction(nb::module_& module, nb::class_<Database>& database) {
            "Sets columns of the edges that edge_id names, or else src and dst.")
       .def("delete_edges", delete_edges, "type"_a, "edges"_a, "options"_a,
            "Deletes edges, given as edge ids, Edges, or a table with edge_id or with src and dst.")
-      .def("execute", execute, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(),
+      .def("execute", execute_within, "text"_a, "params"_a = nb::none(), "seed"_a = nb::none(),
            nb::kw_only(), "timeout"_a = nb::none(), "cancel"_a = nb::none(),
            "Runs statements. Writes join the transaction; chains read its starting snapshot.")
       .def(

@@ -10,7 +10,7 @@ namespace {
 using PyWalks = Wrapped<Walks>;
 
 template <class Values>
-auto array_of(Values (Walks::*fetch)() const) {
+auto steps_of(Values (Walks::*fetch)() const) {
   return [fetch](const Walks& walks) {
     return to_array(without_gil([&] { return (walks.*fetch)(); }), walks.shape().dims());
   };
@@ -18,7 +18,7 @@ auto array_of(Values (Walks::*fetch)() const) {
 
 // Where some ids are integers and others text, they are objects.
 nb::object ids_of(const Walks& walks) {
-  if (walks.has_one_id_type()) return array_of(&Walks::ids)(walks);
+  if (walks.has_one_id_type()) return steps_of(&Walks::ids)(walks);
   const auto dims = walks.shape().dims();
   nb::object ids = nb::module_::import_("numpy").attr("empty")(to_tuple(dims), "object");
   for (std::size_t step = 0; step < dims[1]; ++step) {
@@ -36,8 +36,8 @@ void bind_walks(nb::module_& module) {
   nb::class_<PyWalks> type(
       module, "Walks", "A row for each seed: the start, each step, and padding after a dead end.");
   def_cached(type, "ids", ids_of, "-1 or None for padding.");
-  def_cached(type, "index", array_of(&Walks::index), "Dense row numbers; -1 for padding.");
-  def_cached(type, "mask", array_of(&Walks::mask), "False for padding.");
+  def_cached(type, "index", steps_of(&Walks::index), "Dense row numbers; -1 for padding.");
+  def_cached(type, "mask", steps_of(&Walks::mask), "False for padding.");
   def_cached(
       type, "types", [](const Walks& walks) { return nb::cast(walks.types()); },
       "The node type of each column.");

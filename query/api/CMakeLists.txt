@@ -1,5 +1,6 @@
 hopyard_sources(sources)
 add_library(hopyard SHARED ${sources})
+hopyard_batch_with_fmt(hopyard)
 add_library(hopyard::hopyard ALIAS hopyard)
 # The layers define parts of the public headers that nothing here calls, so they are linked whole.
 set(layers hopyard_rpc hopyard_language hopyard_commit hopyard_source hopyard_gpu hopyard_sampler

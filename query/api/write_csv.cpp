@@ -6,7 +6,7 @@ namespace hopyard {
 namespace {
 
 // An empty or blank string is quoted, which tells it from null and from a blank line.
-void append_string(TextBuffer& out, std::string_view text) {
+void append_csv_string(TextBuffer& out, std::string_view text) {
   const auto special = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
   if (text.find_first_not_of(" \t") != text.npos && std::ranges::none_of(text, special)) {
     out.append(text);
@@ -20,9 +20,9 @@ void append_string(TextBuffer& out, std::string_view text) {
   out.push_back('"');
 }
 
-void append_cell(TextBuffer& out, const Column& column, std::size_t row) {
+void append_csv_cell(TextBuffer& out, const Column& column, std::size_t row) {
   if (column.type().kind == Kind::string) {
-    append_string(out, column.string(row));
+    append_csv_string(out, column.string(row));
     return;
   }
   const bool has_commas = column.type().dim > 1;
@@ -37,7 +37,7 @@ void write_csv_rows(const Table& table, const TextSink& sink) {
   const std::vector<Column> columns = host_columns(table);
   write_rows(columns, sink, [&](TextBuffer& out, std::size_t row) {
     for (const Column& column : columns) {
-      if (!column.is_null(row)) append_cell(out, column, row);
+      if (!column.is_null(row)) append_csv_cell(out, column, row);
       out.push_back(&column == &columns.back() ? '\n' : ',');
     }
   });
@@ -46,7 +46,7 @@ void write_csv_rows(const Table& table, const TextSink& sink) {
 void write_csv(const Table& table, const TextSink& sink) {
   TextBuffer header;
   for (const NamedColumn& named : table) {
-    append_string(header, named.name);
+    append_csv_string(header, named.name);
     header.push_back(&named == &table.back() ? '\n' : ',');
   }
   sink(std::string_view(header));

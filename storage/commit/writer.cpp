@@ -2,6 +2,7 @@
 // in turn, and syncs once for the group.
 #include "storage/commit/writer.h"
 
+#include "storage/snapshot/array_file.h"
 #include "storage/store/records.h"
 
 namespace hopyard {
@@ -193,6 +194,10 @@ void Writer::shut_down() noexcept {
     if (!is_broken_) {
       head_->store.flush();
       head_->tail->settle();
+      const Generation& last = *latest()->generation;
+      for (const std::string& table : last.manifest.folders) {
+        if (!table.empty()) LateSyncs::catch_up(last.folder + "/" + table);
+      }
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): all is durable already
   }

@@ -6,6 +6,7 @@
 #include "storage/commit/import_all.h"
 #include "storage/commit/writer.h"
 #include "storage/model/parallel.h"
+#include "storage/snapshot/array_file.h"
 #include "storage/store/records.h"
 
 namespace hopyard {
@@ -46,6 +47,8 @@ std::vector<ImportReport> Writer::import_all(std::span<const ImportCall> imports
         planned.push_back({call, source, is_thorough});
       reports = draft_imports(draft, live, planned);
     };
+    // The store makes the commit durable, so the first sample need not wait for the base too.
+    const LateSyncs late_syncs;
     commit_generation(write, &watch);
   };
   // Types are guessed from the start of each source, where all can be read again.

@@ -16,7 +16,19 @@ struct XXH3_state_s;
 
 namespace hopyard {
 
-/// The file appears under its name only when it is whole and on disk.
+/// While it lives, large files that this thread starts are not synced. This process trusts them;
+/// any other computes their checksum, and syncs them, when it first opens them.
+class LateSyncs {
+ public:
+  LateSyncs();
+  LateSyncs(const LateSyncs&) = delete;
+  ~LateSyncs();
+
+  /// Syncs those that this process has left in the folder.
+  static void catch_up(const std::string& folder);
+};
+
+/// The file appears under its name only when it is whole and, but for LateSyncs, on disk.
 class ArrayWriter {
  public:
   explicit ArrayWriter(std::string path);
@@ -36,6 +48,7 @@ class ArrayWriter {
   std::optional<File> file_;
   Buffer<std::byte> pending_;
   std::uint64_t size_ = 0;
+  bool may_sync_late_;
   std::shared_ptr<XXH3_state_s> checksum_;
 };
 

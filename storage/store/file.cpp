@@ -175,8 +175,8 @@ void File::write_at(std::uint64_t offset, std::span<const std::byte> bytes) cons
   }
 }
 
-bool File::set_modified(std::int64_t seconds) const {
-  const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {seconds, 0}}};
+bool File::set_modified(std::int64_t seconds, std::int64_t nanoseconds) const {
+  const std::array<timespec, 2> times = {{{0, UTIME_OMIT}, {seconds, nanoseconds}}};
   return futimens(descriptor_, times.data()) == 0;
 }
 

@@ -45,7 +45,7 @@ class File {
   void write(std::span<const std::byte> bytes);
   void write_at(std::uint64_t offset, std::span<const std::byte> bytes) const;
   /// False where that is not allowed.
-  bool set_modified(std::int64_t seconds) const;
+  bool set_modified(std::int64_t seconds, std::int64_t nanoseconds = 0) const;
   void sync() const;
 
   /// Waits. The lock lasts until this process and every forked child has closed the file.

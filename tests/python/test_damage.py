@@ -111,3 +111,22 @@ def test_a_damaged_index_is_mended_for_every_process(path):
         assert db.check().rebuilt == []
         max(path.glob("base/*/src"), key=lambda file: file.parent.stat().st_mtime_ns).unlink()
         assert db.check().rebuilt != []
+
+
+@pytest.mark.parametrize("closes", [True, False])
+def test_an_import_whose_large_files_were_never_synced_is_rebuilt(closes, tmp_path):
+    path = tmp_path / "test.hy"
+    program = f"""
+        db = hy.open(path)
+        db.import_nodes("n", {{"id": np.arange(1 << 12), "v": np.ones((1 << 12, 1 << 10), "f4")}})
+        db.close() if {closes} else os._exit(0)
+    """
+    run(path, program)
+    file = max(path.glob("base/*/*"), key=lambda own: own.stat().st_size)
+    status = file.stat()
+    assert (status.st_mtime_ns % 10**9 == 0) == closes
+    if not closes:  # As a loss of power may leave it: with its size and time, but not its data.
+        with file.open("r+b") as torn:
+            torn.write(bytes(1 << 20))
+        os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert hy.open(path, read_only=True).snapshot().get_nodes("n")["v"].all()

@@ -22,6 +22,4 @@ target_include_directories(hopyard_rpc PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(hopyard_rpc SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
 target_link_libraries(hopyard_rpc PRIVATE
   hopyard_headers Boost::headers $<COMPILE_ONLY:CapnProto::capnp-rpc> hopyard_capnp fmt::fmt xxhash)
-# These only pass calls on, and compile in half the time so.
-file(GLOB callers server/*.cpp client/*.cpp)
-set_source_files_properties(${callers} ${protocol_sources} PROPERTIES COMPILE_OPTIONS -O1)
+hopyard_compile_alone(shards/partition.cpp)

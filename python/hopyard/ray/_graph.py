@@ -8,13 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
+import numpy as np
 import ray
+from numpy.typing import NDArray
 from ray.exceptions import RayActorError, RayTaskError
 
 import hopyard as hy
 from hopyard import _core
 from hopyard.ray._manifest import Blueprint, Manifest
 
+Message: TypeAlias = NDArray[np.uint8]
 Placement: TypeAlias = Callable[[int], Mapping[str, Any]]
 """Ray's options for the shard of each number, such as the resources that pin it to a machine."""
 
@@ -44,7 +47,7 @@ class _Shard:
         _ = self._graph
         return os.getpid()
 
-    def answer(self, request: bytes) -> bytes:
+    def answer(self, request: Message) -> Message:
         return _core._answer_shard(self._graph, request)
 
 
@@ -94,20 +97,16 @@ class ShardedGraph:
     def __repr__(self) -> str:
         return f"ShardedGraph({len(self.actors)} shards, {self._manifest.counts})"
 
-    def _exchange(self, requests: list[bytes]) -> list[bytes]:
-        asked = [
-            actor.answer.remote(request)
-            for actor, request in zip(self.actors, requests, strict=True)
-            if request
-        ]
-        answers = iter(collect(asked))
-        replies = [next(answers) if request else b"" for request in requests]
+    def _exchange(self, requests: list[Message | None]) -> list[Message | None]:
+        sent = {number: own for number, own in enumerate(requests) if own is not None}
+        asked = [self.actors[number].answer.remote(own) for number, own in sent.items()]
+        replies = dict(zip(sent, collect(asked), strict=True))
         with self._lock:
             self.traffic.rounds += 1
             self.traffic.messages += 2 * len(asked)
-            self.traffic.bytes_sent += sum(map(len, requests))
-            self.traffic.bytes_received += sum(map(len, replies))
-        return replies
+            self.traffic.bytes_sent += sum(map(len, sent.values()))
+            self.traffic.bytes_received += sum(map(len, replies.values()))
+        return [replies.get(number) for number in range(len(requests))]
 
 
 def open(path: str | os.PathLike[str], *, placement: Placement | None = None) -> ShardedGraph:

@@ -19,7 +19,6 @@ namespace {
 // Text often has spaces, so they come last, and part cells only where nothing else does.
 constexpr std::string_view likely_delimiters = ",\t;| ";
 constexpr std::size_t most_titles = 100;
-constexpr std::size_t most_rows_judged = 20;
 
 struct Header {
   const CsvSample* sample = nullptr;

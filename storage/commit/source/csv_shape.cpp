@@ -7,7 +7,6 @@
 namespace hopyard {
 namespace {
 
-constexpr std::size_t most_rows_judged = 20;
 constexpr std::size_t most_columns_judged = 100;
 
 bool is_typed(std::string_view cell, const CastOptions& cast) {

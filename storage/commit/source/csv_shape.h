@@ -5,6 +5,8 @@
 
 namespace hopyard {
 
+inline constexpr std::size_t most_rows_judged = 20;
+
 /// How well a delimiter suits: the rows of the usual width, and the share of their cells that are
 /// more than text. Zeros if it parts nothing.
 std::pair<std::size_t, std::size_t> merit_by_shape(const CsvSample& sample,

@@ -11,12 +11,12 @@ using namespace std::chrono_literals;
 using Clock = SocketLoop::Clock;
 
 constexpr auto between_checks = 55ms;
-constexpr auto login_time = 10s;
+constexpr auto login_patience = 10s;
 // How long a server has to confirm an interrupt, before the connection is given up.
 constexpr auto cancel_time = 5s;
 constexpr std::uint64_t most_words = std::uint64_t{1} << 27;
 
-std::unique_ptr<kj::TlsContext> tls_for(const Address& address, const ConnectOptions& options) {
+std::unique_ptr<kj::TlsContext> client_tls(const Address& address, const ConnectOptions& options) {
   if (options.ca.has_value() != (address.scheme == Address::Scheme::tls)) {
     fail(ErrorCode::argument, "ca goes with an address tls:HOST:PORT, which needs it");
   }
@@ -32,7 +32,7 @@ std::unique_ptr<kj::TlsContext> tls_for(const Address& address, const ConnectOpt
 
 struct Link::Rpc {
   Rpc(kj::Own<kj::AsyncIoStream> plain, const Address& address, const ConnectOptions& options)
-      : tls(tls_for(address, options)),
+      : tls(client_tls(address, options)),
         stream(tls ? kj::newPromisedStream(tls->wrapClient(kj::mv(plain), address.place.c_str()))
                    : kj::mv(plain)) {}
 
@@ -64,7 +64,7 @@ std::shared_ptr<Link> Link::open(std::string_view address, const ConnectOptions&
   with_turn(*link, [&](Turn& turn) {
     auto request = turn.service().loginRequest();
     if (options.token) request.setToken(WireText(*options.token));
-    turn.give_up_after(login_time);
+    turn.give_up_after(login_patience);
     const auto answer = turn.send(request);
     link->rpc_->database = answer.getDatabase();
     link->cancel_key_.assign_range(answer.getCancelKey().asChars());

@@ -93,7 +93,7 @@ Table answer(const Snapshot& graph, wire::Question::Reader question) {
 
 }  // namespace
 
-std::string answer_shard(const Snapshot& graph, std::string_view request) {
+Bytes answer_shard(const Snapshot& graph, const Bytes& request) {
   rpc::BytesReader message(request);
   std::vector<Table> answers;
   for (const auto question : message.root<wire::Questions>().getList()) {

@@ -57,7 +57,7 @@ RowSplitter::RowSplitter(const Schema& schema, Import import, std::size_t shards
       rows_(schema, std::move(import)),
       shards_(shards) {}
 
-std::vector<std::string> RowSplitter::next() {
+std::vector<Bytes> RowSplitter::next() {
   std::vector<std::vector<Table>> shares(shards_);
   for (std::size_t bytes = 0; bytes < bytes_at_once;) {
     const auto first = static_cast<std::int64_t>(rows_.report().rows_loaded);

@@ -33,38 +33,50 @@ std::vector<Rows> split_ids(const Column& ids, std::size_t shards) {
   return rows;
 }
 
-std::string to_bytes(capnp::MessageBuilder& message) {
-  std::string bytes;
-  const std::size_t size = capnp::computeSerializedSizeInWords(message) * sizeof(capnp::word);
-  bytes.resize_and_overwrite(size, [&](char* memory, std::size_t) {
-    kj::ArrayOutputStream out(kj::arrayPtr(memory, size).asBytes());
-    capnp::writeMessage(out, message);
-    return size;
-  });
-  return bytes;
+Bytes to_bytes(capnp::MessageBuilder& message) {
+  const Filling<kj::byte> bytes(capnp::computeSerializedSizeInWords(message) * sizeof(capnp::word));
+  kj::ArrayOutputStream out({bytes.values.data(), bytes.values.size()});
+  capnp::writeMessage(out, message);
+  return bytes.array.as<std::byte>();
 }
 
-BytesReader::BytesReader(std::string_view bytes)
-    : reader_(std::make_unique<capnp::FlatArrayMessageReader>(
-          kj::arrayPtr(reinterpret_cast<const capnp::word*>(bytes.data()),
-                       bytes.size() / sizeof(capnp::word)),
-          capnp::ReaderOptions{.traversalLimitInWords = UINT64_MAX})) {}
+BytesReader::BytesReader(const Bytes& bytes) : words_(bytes.as<std::uint64_t>()) {
+  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % sizeof(capnp::word) != 0) {
+    const Filling<std::byte> aligned(bytes.size());
+    std::ranges::copy(bytes, aligned.values.begin());
+    words_ = aligned.array.as<std::uint64_t>();
+  }
+  reader_ = std::make_unique<capnp::FlatArrayMessageReader>(
+      kj::arrayPtr(reinterpret_cast<const capnp::word*>(words_.data()), words_.size()),
+      capnp::ReaderOptions{.traversalLimitInWords = UINT64_MAX});
+}
 
-std::string write_tables(std::span<const Table> tables) {
+Bytes write_tables(std::span<const Table> tables) {
   capnp::MallocMessageBuilder message;
   auto list = message.initRoot<wire::Tables>().initList(tables.size());
-  Encoder out;
+  // Large arrays stay where they are until the message is written out.
+  std::vector<Bytes> kept;
+  const auto refer = [&](wire::Buffer::Builder buffer, const Bytes& bytes) {
+    const auto ends = reinterpret_cast<std::uintptr_t>(bytes.data()) | bytes.size();
+    if (ends % sizeof(capnp::word) != 0 || bytes.size() >= Encoder::largest_array) {
+      return Encoder().put(buffer, bytes);
+    }
+    kept.push_back(bytes);
+    buffer.adoptData(
+        message.getOrphanage().referenceExternalData({bytes.as<kj::byte>().data(), bytes.size()}));
+  };
+  Encoder out({.room = 0}, refer);
   for (const auto& [i, table] : std::views::enumerate(tables)) {
     out.put(list.init(i, table.size()), table);
   }
   return to_bytes(message);
 }
 
-std::vector<Table> read_tables(std::string_view bytes) {
+std::vector<Table> read_tables(const Bytes& bytes) {
   BytesReader message(bytes);
   std::vector<Table> tables;
   for (const auto own : message.root<wire::Tables>().getList()) {
-    tables.push_back(Decoder().table(own));
+    tables.push_back(message.decoder().table(own));
   }
   return tables;
 }

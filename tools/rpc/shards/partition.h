@@ -21,23 +21,27 @@ Array<std::int64_t> owners_of(const Column& ids, std::size_t shards);
 /// The positions of each shard's ids, in order.
 std::vector<Rows> split_ids(const Column& ids, std::size_t shards);
 
-std::string to_bytes(capnp::MessageBuilder& message);
+Bytes to_bytes(capnp::MessageBuilder& message);
 
-/// A message from to_bytes, which it borrows.
+/// A message from to_bytes.
 class BytesReader {
  public:
-  explicit BytesReader(std::string_view bytes);
+  explicit BytesReader(const Bytes& bytes);
 
   template <class Root>
   Root::Reader root() {
     return reader_->getRoot<Root>();
   }
 
+  /// Its arrays share the message's memory.
+  Decoder decoder() const { return Decoder({}, words_.owner()); }
+
  private:
+  Array<std::uint64_t> words_;
   std::unique_ptr<capnp::MessageReader> reader_;
 };
 
-std::string write_tables(std::span<const Table> tables);
-std::vector<Table> read_tables(std::string_view bytes);
+Bytes write_tables(std::span<const Table> tables);
+std::vector<Table> read_tables(const Bytes& bytes);
 
 }  // namespace hopyard::rpc

@@ -27,7 +27,7 @@ void Round::require_nodes(std::string_view type, const Column& ids) {
 }
 
 void Round::finish() {
-  std::vector<std::string> requests(graph_.shards);
+  std::vector<Bytes> requests(graph_.shards);
   std::vector<std::vector<Asked*>> sent(graph_.shards);
   for (std::size_t shard = 0; shard < graph_.shards; ++shard) {
     for (Asked& own : asked_) {
@@ -44,8 +44,8 @@ void Round::finish() {
     }
     requests[shard] = to_bytes(message);
   }
-  if (std::ranges::all_of(requests, &std::string::empty)) return;
-  const std::vector<std::string> replies = graph_.exchange(requests);
+  if (std::ranges::all_of(requests, &Bytes::empty)) return;
+  const std::vector<Bytes> replies = graph_.exchange(requests);
   for (std::size_t shard = 0; shard < graph_.shards; ++shard) {
     if (sent[shard].empty()) continue;
     std::vector<Table> answers = read_tables(replies.at(shard));

@@ -31,7 +31,7 @@ void Encoder::put(wire::Buffer::Builder out, const Bytes& bytes) {
   }
   const Bytes own = bytes.to_host();
   if (own.size() > std::max(sizes_.room, always_inline)) return spill_(out, own);
-  if (own.size() >= (1U << 29)) {
+  if (own.size() >= largest_array) {
     fail(ErrorCode::limit, "an array of {} bytes is past the limit of 512 MiB", own.size());
   }
   sizes_.room -= std::min(sizes_.room, own.size());
@@ -102,7 +102,10 @@ void Encoder::put(wire::Type::Builder out, const EdgeType& type) {
 
 Bytes Decoder::read(wire::Buffer::Reader buffer, std::size_t width) {
   Bytes bytes;
-  if (buffer.isData()) {
+  if (buffer.isData() && owner_) {
+    const capnp::Data::Reader data = buffer.getData();
+    bytes = Bytes(std::as_bytes(std::span(data.begin(), data.size())), owner_);
+  } else if (buffer.isData()) {
     const capnp::Data::Reader data = buffer.getData();
     const Filling<kj::byte> copy(data.size());
     std::ranges::copy(data, copy.values.begin());

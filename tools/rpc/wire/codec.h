@@ -67,6 +67,8 @@ class Encoder {
   };
   using Spill = std::function<void(wire::Buffer::Builder, const Bytes&)>;
 
+  static constexpr std::size_t largest_array = std::size_t{1} << 29;
+
   Encoder() = default;
   Encoder(Sizes sizes, Spill spill) : sizes_(sizes), spill_(std::move(spill)) {}
 
@@ -95,13 +97,15 @@ class Encoder {
   std::size_t bytes_ = 0;
 };
 
-/// Reads the arrays of one message into memory of their own, and throws on any that are malformed.
+/// Reads the arrays of one message, and throws on any that are malformed.
 class Decoder {
  public:
   /// Gives a buffer that is not in the message.
   using Fetch = std::function<Bytes(wire::Buffer::Reader)>;
 
-  explicit Decoder(Fetch fetch = {}) : fetch_(std::move(fetch)) {}
+  /// With an `owner` of the message, arrays share its memory.
+  explicit Decoder(Fetch fetch = {}, std::shared_ptr<const void> owner = {})
+      : fetch_(std::move(fetch)), owner_(std::move(owner)) {}
 
   std::size_t bytes() const { return bytes_; }
 
@@ -124,6 +128,7 @@ class Decoder {
   Bytes read(wire::Buffer::Reader buffer, std::size_t width);
 
   Fetch fetch_;
+  std::shared_ptr<const void> owner_;
   std::size_t bytes_ = 0;
 };
 
