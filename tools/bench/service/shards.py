@@ -31,7 +31,9 @@ def load(whole: hy.Snapshot, folder: Path) -> hopyard.ray.ShardedGraph:
     files = {"nodes": {NODE: folder / "nodes.parquet"}, "edges": {EDGE: folder / "edges-*"}}
     graph = hopyard.ray.load(folder / "shards", SCHEMA, shards=SHARDS, **files)
     seconds = perf_counter() - start
-    print(f"- {whole.num_edges(EDGE):,} edges load into {SHARDS} shards in {seconds:.1f} s\n")
+    print(f"- {whole.num_edges(EDGE):,} edges load into {SHARDS} shards in {seconds:.1f} s")
+    size = sum(file.stat().st_size for file in folder.glob("shards/**/*") if file.is_file())
+    print(f"- The shards take {size / 1e6:,.0f} MB\n")
     return graph
 
 
