@@ -88,7 +88,8 @@ endfunction()
 
 # <fmt/format.h> specialises what an earlier file of a batch may have used through <fmt/base.h>.
 function(hopyard_batch_with_fmt target)
-  set_property(TARGET ${target} PROPERTY UNITY_BUILD_CODE_BEFORE_INCLUDE "#include <fmt/format.h>")
+  set_property(TARGET ${target} PROPERTY UNITY_BUILD_CODE_BEFORE_INCLUDE
+    "#include <fmt/format.h> // NOLINT(readability-duplicate-include)")
 endfunction()
 
 # The current folder as the library hopyard_<name>; the rest goes to target_link_libraries.

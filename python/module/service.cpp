@@ -68,9 +68,8 @@ void bind_service(nb::module_& module) {
       "max_message_size"_a = defaults.max_message_size,
       "max_result_size"_a = defaults.max_result_size,
       "max_query_time"_a = defaults.max_query_time.count(),
-      "drain_time"_a = defaults.drain_time.count(),
-      nb::keep_alive<1, 0>(),
-"Lets other processes use the database, until the Server is stopped.\n\n"
+      "drain_time"_a = defaults.drain_time.count(), nb::keep_alive<1, 0>(),
+      "Lets other processes use the database, until the Server is stopped.\n\n"
       "The address is unix:PATH, tcp:HOST:PORT on loopback, or tls:HOST:PORT.");
   module.def(
       "connect",

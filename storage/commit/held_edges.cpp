@@ -138,6 +138,7 @@ RowGroup HeldEdges::gather(std::span<const EdgeIndex> rows) const {
   RowGroup group{.src = pick(src_, rows, no_node), .dst = pick(dst_, rows, no_node)};
   if (rows[0] < ids_.size()) group.ids = pick(ids_, rows, padding_id);
   std::vector<ColumnBuilder> columns;
+  columns.reserve(declared_.columns.size());
   for (const ColumnDef& column : declared_.columns) columns.emplace_back(column.type);
   for (std::size_t at = 0, count = 0; !columns.empty() && at < rows.size(); at += count) {
     const auto next = std::ranges::upper_bound(batch_starts_, rows[at]);

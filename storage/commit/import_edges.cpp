@@ -76,7 +76,7 @@ class EdgeImport {
   }
 
   Array<NodeIndex> find(std::size_t end, const Column& ids) const {
-    const Array<NodeIndex> found = draft_.graph.nodes[ends_[end]]->ids.find(ids);
+    Array<NodeIndex> found = draft_.graph.nodes[ends_[end]]->ids.find(ids);
     const auto created = created_.find(ends_[end]);
     if (created == created_.end() || all_below<NodeIndex>(found, no_node)) return found;
     return created->second.complete(ids, found);

@@ -127,6 +127,7 @@ void place_roles(std::vector<NewColumn>& columns, ImportOptions& options) {
     });
     if (found == columns.end() || found->role != Role::none) {
       std::vector<std::string_view> known;
+      known.reserve(columns.size());
       for (const NewColumn& column : columns) known.push_back(column.name);
       fail(ErrorCode::data, "for the option {}, the source has {}", option_name(role),
            no_such("free column",
@@ -218,6 +219,7 @@ class Inference {
 
   std::string only_node_type(const PlannedImport& plan) const {
     std::vector<std::string> names;
+    names.reserve(schema_.nodes.size() + types_.size());
     for (const NodeType& type : schema_.nodes) names.push_back(type.name);
     for (const NewType& type : types_) {
       if (!type.is_of_edges()) names.push_back(type.name);

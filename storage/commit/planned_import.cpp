@@ -68,6 +68,7 @@ class FilterColumns {
     }
     std::optional<Evidence> evidence;
     std::vector<std::string> known;
+    known.reserve(wanted_.columns.size());
     for (const ColumnDef& column : wanted_.columns) known.push_back(column.name);
     for (const Survey& survey : surveys_) {
       for (std::size_t at = 0; at < survey.names.size(); ++at) {

@@ -11,7 +11,7 @@ template <TextTest Test>
 bool holds(std::string_view text, std::string_view part) {
   if constexpr (Test == TextTest::starts_with) return text.starts_with(part);
   if constexpr (Test == TextTest::ends_with) return text.ends_with(part);
-  return text.find(part) != std::string_view::npos;
+  return text.find(part) != text.npos;  // NOLINT(readability-container-contains): C++20
 }
 
 template <TextTest Test>

@@ -19,6 +19,7 @@ std::size_t control_group_cap() {
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::");
+    // NOLINTNEXTLINE(readability-container-contains): C++20
     if (!unified && line.find(":memory:") == std::string::npos) continue;
     for (std::string group = line.substr(line.find('/'));; group.resize(group.rfind('/'))) {
       std::ifstream file(unified ? "/sys/fs/cgroup" + group + "/memory.max"

@@ -78,8 +78,9 @@ LateSyncs::LateSyncs() { ++late_sync_scopes; }
 LateSyncs::~LateSyncs() { --late_sync_scopes; }
 
 void LateSyncs::catch_up(const std::string& folder) {
+  const std::string prefix = folder + "/";
   for (const std::string& name : list_folder(folder)) {
-    const std::optional<File> file = File::open(folder + "/" + name);
+    const std::optional<File> file = File::open(prefix + name);
     if (!file) continue;
     const File::Status status = file->status();
     if (status.modified_nanoseconds != own_nanoseconds()) continue;

@@ -81,7 +81,7 @@ std::uint32_t Evidence::signs_of_number(std::string_view cell, DecimalMark mark)
   }
   const DecimalMark shown = mark != DecimalMark::unknown ? mark : decimal_mark_shown(cell);
   const bool has_mark = digits.contains(static_cast<char>(shown));
-  const std::uint32_t mark_sign = !has_mark                     ? Sign()
+  const std::uint32_t mark_sign = !has_mark                     ? no_sign
                                   : shown == DecimalMark::point ? decimal_point
                                                                 : decimal_comma;
   if (real != std::trunc(real) || parse_integer(cell, mark, &value) != Verdict::ok)

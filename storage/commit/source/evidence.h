@@ -24,7 +24,7 @@ class Evidence {
   void add_hint(std::string_view type);
   void add_unusable() { seen_ |= unusable; }
   /// Beside decimal points, 1,2 is more likely a list.
-  void rule_out_decimal_comma() { seen_ |= (seen_ & decimal_comma) != 0 ? text : Sign(); }
+  void rule_out_decimal_comma() { seen_ |= (seen_ & decimal_comma) != 0 ? text : no_sign; }
   void merge(const Evidence& other);
 
   bool is_empty() const { return (seen_ & ~hints) == 0; }
@@ -43,6 +43,7 @@ class Evidence {
 
  private:
   enum Sign : std::uint32_t {
+    no_sign = 0,
     integer = 1 << 0,
     wide = 1 << 1,     // An integer that a DOUBLE may not hold.
     padding = 1 << 2,  // The integer -1.

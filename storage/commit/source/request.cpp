@@ -15,6 +15,7 @@ constexpr std::size_t batches_in_limit = 64;
 
 void check_columns(const ImportOptions& options, const Wanted& wanted) {
   std::vector<std::string_view> names;
+  names.reserve(wanted.columns.size());
   for (const ColumnDef& column : wanted.columns) names.push_back(column.name);
   for (const auto& [name, source] : options.columns) {
     const std::size_t column = std::ranges::find(names, name) - names.begin();

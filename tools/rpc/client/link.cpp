@@ -219,7 +219,8 @@ void Turn::check_between_chunks() {
 }
 
 void Turn::upload(wire::Buffer::Builder buffer, const Bytes& bytes) {
-  for (const auto chunk : std::views::chunk(std::span(bytes.as<kj::byte>()), link.request_room_)) {
+  const auto room = static_cast<std::ptrdiff_t>(link.request_room_);
+  for (const auto chunk : std::views::chunk(std::span(bytes.as<kj::byte>()), room)) {
     auto request = database().uploadRequest();
     request.setNumber(uploads_);
     request.setOffset(chunk.data() - bytes.as<kj::byte>().data());

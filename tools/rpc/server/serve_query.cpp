@@ -9,8 +9,8 @@ constexpr std::size_t most_prefetched = 4;
 
 class RestServer final : public wire::Rest::Server {
  public:
-  RestServer(Session& session, Result result, std::size_t bytes)
-      : hold_(session), number_(session.keep(std::move(result), bytes)) {}
+  RestServer(Session& session, const Result& result, std::size_t bytes)
+      : hold_(session), number_(session.keep(result, bytes)) {}
   RestServer(const RestServer&) = delete;
   ~RestServer() { hold_.session.forget(number_); }
 
@@ -113,8 +113,8 @@ wire::Query::Client serve_query(Session& session, Query query) {
   return kj::heap<QueryServer>(session, std::move(query));
 }
 
-wire::Rest::Client serve_rest(Session& session, Result result, std::size_t bytes) {
-  return kj::heap<RestServer>(session, std::move(result), bytes);
+wire::Rest::Client serve_rest(Session& session, const Result& result, std::size_t bytes) {
+  return kj::heap<RestServer>(session, result, bytes);
 }
 
 }  // namespace hopyard::rpc

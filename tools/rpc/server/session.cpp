@@ -125,12 +125,12 @@ Bytes Session::take_upload(wire::Buffer::Reader buffer) {
   return Bytes(std::exchange(uploads_[buffer.getUpload()], {}));
 }
 
-std::uint64_t Session::keep(Result result, std::size_t bytes) {
+std::uint64_t Session::keep(const Result& result, std::size_t bytes) {
   while (!kept_.empty() &&
          (kept_.size() == most_kept || kept_bytes_ + bytes > host.options.max_result_size)) {
     forget(kept_.begin()->first);
   }
-  kept_.try_emplace(next_kept_, std::move(result), bytes);
+  kept_.try_emplace(next_kept_, result, bytes);
   kept_bytes_ += bytes;
   return next_kept_++;
 }

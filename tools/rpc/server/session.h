@@ -69,7 +69,7 @@ class Session {
   bool is_transferring() const { return downloads_ != 0 || !uploads_.empty(); }
 
   /// Keeps a result for its Rest, until newer ones push it out. Gives its number.
-  std::uint64_t keep(Result result, std::size_t bytes);
+  std::uint64_t keep(const Result& result, std::size_t bytes);
   const Result& kept(std::uint64_t number) const;
   void forget(std::uint64_t number);
 
@@ -100,6 +100,6 @@ wire::Database::Client serve_database(Session& session);
 wire::Transaction::Client serve_transaction(Session& session, Transaction transaction);
 wire::Snapshot::Client serve_snapshot(Session& session, Snapshot snapshot, std::size_t weight);
 wire::Query::Client serve_query(Session& session, Query query);
-wire::Rest::Client serve_rest(Session& session, Result result, std::size_t bytes);
+wire::Rest::Client serve_rest(Session& session, const Result& result, std::size_t bytes);
 
 }  // namespace hopyard::rpc
