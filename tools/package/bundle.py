@@ -37,7 +37,8 @@ def bundle(build: Build, root: Path, cxx: CxxLibrary) -> None:
 
     folder = root / "lib" / "hopyard"
     folder.mkdir()
-    copy_licences(build.libraries, needed.values(), root / "share" / "hopyard" / "licences")
+    used = [*needed.values(), build.libraries / "lib" / "libcapnp.a"]  # That one is linked in.
+    copy_licences(build.libraries, used, root / "share" / "hopyard" / "licences")
     copies = [Path(shutil.copy(path, folder / names[name])) for name, path in needed.items()]
     use_system_terminfo(folder / names["libtinfo.so.6"])
 
